@@ -1,0 +1,1 @@
+"""The search inside `generate()`. Nothing here knows a single check or architecture."""

@@ -1,0 +1,1 @@
+"""Model internals. Nothing here knows of language."""

@@ -1,0 +1,1 @@
+"""What counts as supported. Nothing here knows of `generate()`."""

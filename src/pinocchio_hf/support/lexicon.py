@@ -1,0 +1,55 @@
+"""English word facts, from spaCy's tables. No trained pipeline is needed."""
+
+import re
+import unicodedata
+from functools import cache, lru_cache
+from typing import Any
+
+WORD = re.compile(r"[^\W_]+")
+TITLES = frozenset(
+    {"mr", "mrs", "ms", "miss", "mx", "dr", "prof", "sir", "dame", "lord", "lady", "rev"}
+)
+_PLAIN_MARKS = str.maketrans("‘’‚′`“”„″‐‑‒–—−", "'''''\"\"\"\"------")
+
+
+def fold(text: str) -> str:
+    """Lower case, without accents or typographic marks. The length may change."""
+    if text.isascii():
+        return text.lower().replace("`", "'")
+    # "Â£" is a pound sign that was decoded twice.
+    text = unicodedata.normalize("NFKD", re.sub("Â(?=[\xa0-\xbf])", "", text))
+    return "".join(c for c in text if not unicodedata.combining(c)).translate(_PLAIN_MARKS).lower()
+
+
+@cache
+def table(name: str) -> Any:
+    """One of spaCy's English lookup tables, as plain Python data."""
+    from spacy.util import load_language_data, registry
+
+    return load_language_data(registry.lookups.get("en")[name])
+
+
+@cache
+def stopwords() -> frozenset[str]:
+    from spacy.lang.en.stop_words import STOP_WORDS
+
+    return frozenset(STOP_WORDS)
+
+
+def is_number(word: str) -> bool:
+    from spacy.lang.en.lex_attrs import like_num
+
+    return bool(like_num(word))
+
+
+@lru_cache(maxsize=65536)
+def lemma(word: str) -> str:
+    folded = fold(word)
+    return str(table("lemma_lookup").get(folded, folded))
+
+
+def content_lemmas(text: str) -> list[str]:
+    """The lemmas of the words that carry meaning, in order."""
+    common = stopwords()
+    words = WORD.findall(fold(text))
+    return [lemma(w) for w in words if w not in common and (len(w) > 1 or w.isdigit())]

@@ -1,0 +1,147 @@
+"""Sentence boundaries, as character ranges, for prose and for dialogues."""
+
+import re
+
+from .lexicon import TITLES
+
+Span = tuple[int, int]
+
+_BOUNDARY = re.compile(
+    r"""(?P<stop>[.!?…](?<![.!?…]{2})(?:[.!?…]|\ \.)*+["'”’)\]]*+)(?=\s)|[。！？]|\n"""
+)
+_LAST_WORD = re.compile(r"[\w.]*$")
+_NEXT_WORD = re.compile(r"""\s*["'“‘(\[#]*(\w*)""")
+# A full stop after one of these is followed by the name or number that it belongs to.
+_LEADS_ON = TITLES - {"miss", "sir", "dame", "lord", "lady"} | set(
+    [
+        "st",
+        "mt",
+        "ft",
+        "gen",
+        "gov",
+        "sen",
+        "rep",
+        "sgt",
+        "lt",
+        "col",
+        "maj",
+        "capt",
+        "cpl",
+        "pvt",
+        "det",
+        "supt",
+        "insp",
+        "adm",
+        "cmdr",
+        "pres",
+        "vs",
+        "v",
+        "cf",
+        "e.g",
+        "i.e",
+        "approx",
+        "messrs",
+    ]
+)
+_BEFORE_NUMBER = set(
+    [
+        "no",
+        "nos",
+        "fig",
+        "figs",
+        "eq",
+        "sec",
+        "vol",
+        "p",
+        "pp",
+        "jan",
+        "feb",
+        "mar",
+        "apr",
+        "jun",
+        "jul",
+        "aug",
+        "sep",
+        "sept",
+        "oct",
+        "nov",
+        "dec",
+    ]
+)
+_MAY_END = set(["inc", "ltd", "co", "corp", "jr", "sr", "etc", "al", "bros"])
+_OPENERS = set(
+    [
+        "The",
+        "A",
+        "An",
+        "He",
+        "She",
+        "It",
+        "They",
+        "We",
+        "I",
+        "But",
+        "In",
+        "On",
+        "At",
+        "This",
+        "That",
+        "These",
+        "Those",
+        "There",
+        "His",
+        "Her",
+        "Their",
+        "Its",
+        "If",
+        "When",
+        "After",
+        "However",
+    ]
+)
+
+
+def split_sentences(text: str) -> list[Span]:
+    """Every character but white space lies in exactly one range."""
+    spans, start = [], 0
+    for boundary in _BOUNDARY.finditer(text):
+        if _ends_sentence(text, boundary):
+            spans.append(trim(text, start, boundary.end()))
+            start = boundary.end()
+    spans.append(trim(text, start, len(text)))
+    return [(start, end) for start, end in spans if start < end]
+
+
+def trim(text: str, start: int, end: int) -> Span:
+    piece = text[start:end]
+    start += len(piece) - len(piece.lstrip())
+    return start, start + len(piece.strip())
+
+
+def _ends_sentence(text: str, boundary: re.Match[str]) -> bool:
+    following = _NEXT_WORD.match(text, boundary.end(), boundary.end() + 40)
+    after = following[1] if following else ""
+    before = text[max(0, boundary.start() - 40) : boundary.start()]
+    if boundary[0] == "\n":
+        return not _is_wrapped(text, boundary.start(), after)
+    if not boundary["stop"]:
+        return True
+    if boundary[0] != ".":
+        return not after[:1].islower()
+    last = _LAST_WORD.search(before)
+    word = last[0].lower() if last else ""
+    if word in _LEADS_ON or (word in _BEFORE_NUMBER and after[:1].isdigit()):
+        return False
+    if word in _MAY_END or re.fullmatch(r"([^\W\d]\.)*[^\W\d]", word):
+        return after in _OPENERS
+    # Some models and sources write no capitals at all.
+    return not after[:1].islower() or before == before.lower() or before.endswith(" ")
+
+
+def _is_wrapped(text: str, position: int, next_word: str) -> bool:
+    """Whether a line break is only the right margin of a paragraph."""
+    line = text[max(0, position - 130) : position].rpartition("\n")[2].rstrip()
+    next_line = text[position + 1 : position + 41].partition("\n")[0]
+    if not line or not next_line.strip() or re.match(r"\s*([-*•#>\[|]|[^:]{1,30}:\s)", next_line):
+        return False
+    return next_word[:1].islower() or line.endswith(",") or 60 <= len(line) <= 120
