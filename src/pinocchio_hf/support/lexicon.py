@@ -5,10 +5,13 @@ import unicodedata
 from functools import cache, lru_cache
 from typing import Any
 
+
+def word_set(words: str) -> frozenset[str]:
+    return frozenset(words.split())
+
+
 WORD = re.compile(r"[^\W_]+")
-TITLES = frozenset(
-    {"mr", "mrs", "ms", "miss", "mx", "dr", "prof", "sir", "dame", "lord", "lady", "rev"}
-)
+TITLES = word_set("mr mrs ms miss mx dr prof sir dame lord lady rev")
 _PLAIN_MARKS = str.maketrans("‘’‚′`“”„″‐‑‒–—−", "'''''\"\"\"\"------")
 
 

@@ -2,7 +2,7 @@
 
 import re
 
-from .lexicon import TITLES
+from .lexicon import word_set
 
 Span = tuple[int, int]
 
@@ -12,92 +12,17 @@ _BOUNDARY = re.compile(
 _LAST_WORD = re.compile(r"[\w.]*$")
 _NEXT_WORD = re.compile(r"""\s*["'“‘(\[#]*(\w*)""")
 # A full stop after one of these is followed by the name or number that it belongs to.
-_LEADS_ON = TITLES - {"miss", "sir", "dame", "lord", "lady"} | set(
-    [
-        "st",
-        "mt",
-        "ft",
-        "gen",
-        "gov",
-        "sen",
-        "rep",
-        "sgt",
-        "lt",
-        "col",
-        "maj",
-        "capt",
-        "cpl",
-        "pvt",
-        "det",
-        "supt",
-        "insp",
-        "adm",
-        "cmdr",
-        "pres",
-        "vs",
-        "v",
-        "cf",
-        "e.g",
-        "i.e",
-        "approx",
-        "messrs",
-    ]
+_LEADS_ON = word_set(
+    "mr mrs ms mx dr prof rev st mt ft gen gov sen rep sgt lt col maj capt cpl pvt det supt insp "
+    "adm cmdr pres vs v cf e.g i.e approx messrs"
 )
-_BEFORE_NUMBER = set(
-    [
-        "no",
-        "nos",
-        "fig",
-        "figs",
-        "eq",
-        "sec",
-        "vol",
-        "p",
-        "pp",
-        "jan",
-        "feb",
-        "mar",
-        "apr",
-        "jun",
-        "jul",
-        "aug",
-        "sep",
-        "sept",
-        "oct",
-        "nov",
-        "dec",
-    ]
+_BEFORE_NUMBER = word_set(
+    "no nos fig figs eq sec vol p pp jan feb mar apr jun jul aug sep sept oct nov dec"
 )
-_MAY_END = set(["inc", "ltd", "co", "corp", "jr", "sr", "etc", "al", "bros"])
-_OPENERS = set(
-    [
-        "The",
-        "A",
-        "An",
-        "He",
-        "She",
-        "It",
-        "They",
-        "We",
-        "I",
-        "But",
-        "In",
-        "On",
-        "At",
-        "This",
-        "That",
-        "These",
-        "Those",
-        "There",
-        "His",
-        "Her",
-        "Their",
-        "Its",
-        "If",
-        "When",
-        "After",
-        "However",
-    ]
+_MAY_END = word_set("inc ltd co corp jr sr etc al bros")
+_OPENERS = word_set(
+    "The A An He She It They We I But In On At This That These Those There His Her Their Its "
+    "If When After However"
 )
 
 
