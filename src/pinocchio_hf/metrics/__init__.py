@@ -1,0 +1,1 @@
+"""Measures of summaries that need no network, and comparisons between systems."""
