@@ -57,6 +57,8 @@ class Report:
     tokens: list[Token] = field(default_factory=list, repr=False)
     #: The further sequences of a call with `num_return_sequences`.
     others: list["Report"] = field(default_factory=list, repr=False)
+    #: How many characters of the source a pipeline read: all, unless it was told to truncate.
+    read: int | None = None
 
     def to_dict(self) -> dict[str, Any]:
         """Plain data, ready for JSON. `from_dict` reads it back."""
@@ -78,6 +80,9 @@ class Report:
         from .viewer.page import render
 
         return render(self)
+
+    def _repr_html_(self) -> str:
+        return self.to_html()
 
 
 def _sentence(evidence: list[Span], unsupported: list[Span], **fields: Any) -> Sentence:
