@@ -10,6 +10,7 @@ if TYPE_CHECKING:
     from .decoding.mixin import constrain as constrain
     from .decoding.processor import SupportedLogitsProcessor as SupportedLogitsProcessor
     from .pipelines.factory import pipeline as pipeline
+    from .pipelines.factory import register_pipelines as register_pipelines
     from .policy import Policy as Policy
     from .report import Report as Report
 
@@ -23,6 +24,7 @@ _HOMES = {
     "check": ".audit",
     "constrain": ".decoding.mixin",
     "pipeline": ".pipelines.factory",
+    "register_pipelines": ".pipelines.factory",
 }
 __all__ = list(_HOMES)
 

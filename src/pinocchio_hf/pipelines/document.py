@@ -1,0 +1,45 @@
+"""One input of a pipeline: checked, then encoded whole, cut short, or split into parts."""
+
+import re
+from dataclasses import dataclass, field
+
+from .window import Window
+
+MAX_CHARACTERS = 2_000_000
+MAX_WORD = 10_000
+_WORD = re.compile(r"[^\s。！？，、]+")
+
+
+@dataclass
+class Document:
+    """Has `ids` if the model reads it at once, `parts` if it cannot, and neither if blank."""
+
+    text: str
+    read: int
+    ids: list[int] = field(default_factory=list)
+    parts: list[str] = field(default_factory=list)
+
+
+def prepare(text: object, window: Window, truncation: bool = False) -> Document:
+    text = _checked(text)
+    if not text.strip():
+        return Document(text, len(text))
+    if len(ids := window.encode(text)) <= window.size:
+        return Document(text, len(text), ids)
+    if truncation:
+        ids, read = window.truncate(text)
+        return Document(text, read, ids)
+    return Document(text, len(text), parts=window.split(text))
+
+
+def _checked(text: object) -> str:
+    if not isinstance(text, str):
+        raise TypeError(f"an input must be a str, not {type(text).__name__}")
+    if len(text) > MAX_CHARACTERS:
+        raise ValueError(f"the input has {len(text):,} characters; the limit is {MAX_CHARACTERS:,}")
+    if (longest := max((len(word[0]) for word in _WORD.finditer(text)), default=0)) > MAX_WORD:
+        raise ValueError(
+            f"the input runs for {longest:,} characters without a space; the limit is {MAX_WORD:,}"
+        )
+    text.encode()  # Names a lone surrogate, which a tokenizer would call a wrong type.
+    return text

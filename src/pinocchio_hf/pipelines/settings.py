@@ -1,0 +1,38 @@
+"""Generation arguments: a checkpoint's, a pipeline's and a call's, laid over one another."""
+
+from typing import Any
+
+Settings = dict[str, Any]
+
+# Two ways to say one thing. generate() lets the second win, whoever gave it.
+_RIVALS = ({"max_length", "max_new_tokens"}, {"min_length", "min_new_tokens"})
+_GENERATE_DEFAULT_LENGTH = 20
+
+
+def overlay(*layers: Settings) -> Settings:
+    """Later layers win, and a `generation_config` replaces all that lies under it."""
+    merged: Settings = {}
+    for layer in layers:
+        if layer.get("generation_config") is not None:
+            merged = {key: merged[key] for key in merged.keys() & {"logits_processor"}}
+        for names in _RIVALS:
+            if names & layer.keys():
+                merged = {key: value for key, value in merged.items() if key not in names}
+        merged.update(layer)
+    return merged
+
+
+def task_defaults(model: Any, task: str) -> tuple[str, Settings]:
+    """The prefix and the generation arguments that a checkpoint names for a task."""
+    settings = dict((getattr(model.config, "task_specific_params", None) or {}).get(task, {}))
+    prefix = settings.pop("prefix", None) or getattr(model.config, "prefix", None) or ""
+    return prefix.lstrip(), settings
+
+
+def output_length(model: Any, settings: Settings) -> int:
+    """The most tokens that generate() would write."""
+    configs = [settings.get("generation_config"), model.generation_config]
+    for layer in [settings, *(vars(config) for config in configs if config is not None)]:
+        if length := layer.get("max_new_tokens") or layer.get("max_length"):
+            return length
+    return _GENERATE_DEFAULT_LENGTH

@@ -1,0 +1,158 @@
+"""The pipeline classes, with the arguments and result keys that they had in transformers 4."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sized
+from itertools import islice
+from typing import Any
+
+from torch.utils.data import Dataset
+from transformers import Pipeline
+
+from ..decoding.mixin import constrain
+from ..policy import Policy
+from .document import Document, prepare
+from .settings import Settings, overlay, task_defaults
+from .window import Window, window_size
+from .writer import Output, Writer
+
+Result = dict[str, Any]
+
+_RESULT_ARGUMENTS = {"clean_up_tokenization_spaces", "return_report", "return_tensors"}
+# Accepted by transformers 4, and of no effect on a result.
+_IDLE_ARGUMENTS = {"framework", "num_workers", "return_text"}
+
+
+class Text2TextGenerationPipeline(Pipeline):
+    """Generates from texts with an encoder-decoder model, and writes only what they support."""
+
+    default_task = "text2text-generation"
+    default_model = "google-t5/t5-base"
+    return_name = "generated"
+
+    # `_pipeline_calls_generate` stays off: it would lay its defaults over the checkpoint's.
+    _load_tokenizer = True
+    _load_processor = _load_image_processor = _load_video_processor = False
+    _load_feature_extractor = False
+
+    def __init__(
+        self,
+        model: Any,
+        tokenizer: Any,
+        policy: str | Policy | None = None,
+        prompt: str | None = None,
+        precision: str | None = None,
+        task: str = "",
+        **kwargs: Any,
+    ) -> None:
+        super().__init__(model, tokenizer, task=task or self.default_task, **kwargs)
+        if given := getattr(model, "processor", None):
+            policy, prompt = policy or given.policy, prompt or given.prompt
+        if prompt is not None and prompt.count("{text}") != 1:
+            raise ValueError("a prompt must hold {text} once, where the input goes")
+        self.prompt = prompt
+        self.model = constrain(model, tokenizer, policy or Policy(), prompt, precision)
+        prefix, self._task_settings = task_defaults(model, self.task)
+        before, _, after = (prompt or prefix + "{text}").partition("{text}")
+        self.window = Window(tokenizer, window_size(model, tokenizer), before, after)
+
+    def __call__(self, inputs: Any, *, batch_size: int | None = None, **kwargs: Any) -> Any:
+        """Results for a text or a list of them; lazily for a generator or a torch `Dataset`.
+
+        Each has the text, `abstained`, and a `reason` if it did. `return_report=True` adds a
+        `report`. `on_error="record"` gives a failed input an `error` and goes on.
+        `truncation=True` reads only the start of a long text. `max_sentences` limits the output.
+        Other arguments go to `generate()`.
+        """
+        reading, writing, showing = self._sanitize_parameters(**kwargs)
+        size = next(size for size in (batch_size, self._batch_size, 1) if size is not None)
+        if size < 1:
+            raise ValueError(f"batch_size must be at least 1, not {size}")
+        settings = overlay(self._task_settings, self._forward_params, writing)
+        on_error = settings.pop("on_error", "raise")
+        model = self._limited_to(settings.pop("max_sentences", None))
+        writer = Writer(model, self.window, settings, size)
+        reading, showing = self._preprocess_params | reading, self._postprocess_params | showing
+
+        def run(texts: list[Any]) -> list[list[Result]]:
+            try:
+                documents = [self.preprocess(text, **reading) for text in texts]
+                written = self.forward(documents, writer=writer)
+            except Exception as error:
+                if on_error == "raise":
+                    raise
+                if len(texts) > 1:
+                    return [run([text])[0] for text in texts]
+                return [[self._failure(texts[0], error, showing)]]
+            return [self.postprocess(outputs, **showing) for outputs in written]
+
+        if isinstance(inputs, str | bytes | Mapping) or not isinstance(inputs, Iterable | Dataset):
+            return run([inputs])[0]
+        stream = (results for batch in _batches(inputs, size) for results in run(batch))
+        if isinstance(inputs, Dataset) or not isinstance(inputs, Sized):
+            return stream
+        rows = list(stream)
+        return [row[0] for row in rows] if all(len(row) == 1 for row in rows) else rows
+
+    def _sanitize_parameters(self, **kwargs: Any) -> tuple[Settings, Settings, Settings]:
+        writing = kwargs.pop("generate_kwargs", {}) | kwargs
+        writing = {key: value for key, value in writing.items() if key not in _IDLE_ARGUMENTS}
+        if writing.get("on_error", "raise") not in ("raise", "record"):
+            raise ValueError(f"on_error must be 'raise' or 'record', not {writing['on_error']!r}")
+        reading = {}
+        if (truncation := writing.pop("truncation", None)) is not None:
+            reading["truncation"] = truncation not in (False, "do_not_truncate")
+        if stop := writing.pop("stop_sequence", None):
+            writing["eos_token_id"] = self.tokenizer.encode(stop, add_special_tokens=False)[0]
+        showing = {name: writing.pop(name) for name in _RESULT_ARGUMENTS & writing.keys()}
+        return reading, writing, showing
+
+    def preprocess(self, text: object, truncation: bool = False) -> Document:
+        return prepare(text, self.window, truncation)
+
+    def _forward(self, documents: list[Document], writer: Writer) -> list[list[Output]]:
+        return writer.write(documents)
+
+    def postprocess(
+        self,
+        outputs: list[Output],
+        return_report: bool = False,
+        return_tensors: bool = False,
+        clean_up_tokenization_spaces: bool = False,
+    ) -> list[Result]:
+        results = []
+        for output in outputs:
+            report, text = output.report, output.report.text
+            if clean_up_tokenization_spaces:
+                text = self.tokenizer.clean_up_tokenization(text)
+            key, value = ("token_ids", output.ids) if return_tensors else ("text", text)
+            result: Result = {f"{self.return_name}_{key}": value, "abstained": report.abstained}
+            if report.abstained:
+                result["reason"] = report.reason
+            if return_report:
+                result["report"] = report
+            results.append(result)
+        return results
+
+    def _limited_to(self, max_sentences: int | None) -> Any:
+        if max_sentences is None:
+            return self.model
+        policy = Policy.named(self.model.processor.policy, max_sentences=max_sentences)
+        return constrain(self.model, self.tokenizer, policy, self.prompt)
+
+    def _failure(self, text: object, error: Exception, showing: Settings) -> Result:
+        source = text if isinstance(text, str) else ""
+        output = Output.abstention(source, self.model.processor.policy.name, "error")
+        return self.postprocess([output], **showing)[0] | {"error": str(error) or repr(error)}
+
+
+class SummarizationPipeline(Text2TextGenerationPipeline):
+    """Summarises texts of any length, and writes only what they support."""
+
+    default_task = "summarization"
+    default_model = "facebook/bart-large-cnn"
+    return_name = "summary"
+
+
+def _batches(items: Iterable[Any], size: int) -> Iterator[list[Any]]:
+    remaining = iter(items)
+    while batch := list(islice(remaining, size)):
+        yield batch
