@@ -42,8 +42,8 @@ def ferry_report():
 
 def test_shows_each_sentence_with_its_origin_score_and_verdict():
     assert Page(ferry_report()).text("ol") == (
-        "Fog delayed it.✓ supported · score 0.99 · copied"
-        "It carried 50 cars.✗ not supported · score 0.02 · the model's words"
+        "Fog delayed it.✓ supported · score 0.99 · origin: copied"
+        "It carried 50 cars.✗ not supported · score 0.02 · origin: model"
     )
 
 

@@ -19,7 +19,6 @@ _STYLE = """<style>
 .pinocchio sup{font-weight:bold}
 .pinocchio .source{white-space:pre-wrap;max-height:32em;overflow:auto}
 </style>"""
-_ORIGINS = {"model": "the model's words", "steered": "steered", "copied": "copied"}
 _VERDICTS = {True: "✓ supported", False: "✗ not supported", None: "no sentence check"}
 
 
@@ -34,7 +33,7 @@ def render(report: Report) -> str:
 def _summary(report: Report) -> str:
     if report.abstained:
         return f"<p><b>Abstained:</b> <code>{escape(str(report.reason))}</code></p>"
-    facts = _facts(report.supported, report.score, report.policy and f"policy {report.policy}")
+    facts = _facts(report.supported, report.score, report.policy and f"policy: {report.policy}")
     if not report.sentences:
         return f'{facts}<p dir="auto">{escape(report.text)}</p>'
     items, end = [], 0
@@ -48,7 +47,7 @@ def _summary(report: Report) -> str:
 def _sentence(sentence: Sentence, offset: int) -> str:
     spans = [((start - offset, end - offset), "") for start, end in sentence.unsupported]
     text = _marked(sentence.text, spans, '<mark class="unsupported" title="not in the source">')
-    origin = _ORIGINS.get(sentence.origin, sentence.origin)
+    origin = f"origin: {sentence.origin}"
     return f'<li dir="auto">{text}{_facts(sentence.supported, sentence.score, origin)}</li>'
 
 
