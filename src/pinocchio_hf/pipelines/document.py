@@ -1,8 +1,9 @@
 """One input of a pipeline: checked, then encoded whole, cut short, or split into parts."""
 
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
+from ..support.prompt import without_instructions
 from .window import Window
 
 MAX_CHARACTERS = 2_000_000
@@ -15,6 +16,7 @@ class Document:
     """Has `ids` if the model reads it at once, `parts` if it cannot, and neither if blank."""
 
     text: str
+    window: Window
     read: int
     ids: list[int] = field(default_factory=list)
     parts: list[str] = field(default_factory=list)
@@ -23,13 +25,17 @@ class Document:
 def prepare(text: object, window: Window, truncation: bool = False) -> Document:
     text = _checked(text)
     if not text.strip():
-        return Document(text, len(text))
+        return Document(text, window, len(text))
     if len(ids := window.encode(text)) <= window.size:
-        return Document(text, len(text), ids)
+        return Document(text, window, len(text), ids)
+    # An instruction written into the text survives a cut, and goes with every part.
+    start, end = without_instructions(text)
+    start, end = start if text[:start].strip() else 0, end if text[end:].strip() else len(text)
+    window = replace(window, before=window.before + text[:start], after=text[end:] + window.after)
     if truncation:
-        ids, read = window.truncate(text)
-        return Document(text, read, ids)
-    return Document(text, len(text), parts=window.split(text))
+        ids, read = window.truncate(text[start:end])
+        return Document(text, window, start + read, ids)
+    return Document(text, window, len(text), parts=window.split(text[start:end]))
 
 
 def _checked(text: object) -> str:

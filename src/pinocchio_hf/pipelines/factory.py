@@ -51,7 +51,8 @@ def pipeline(
         name = model.name_or_path
 
     if tokenizer is None:
-        tokenizer = model.processor.tokenizer if hasattr(model, "processor") else name
+        processor = getattr(model, "processor", None)
+        tokenizer = processor.vocabulary.tokenizer if processor else name
     if isinstance(tokenizer, str | os.PathLike):
         if not tokenizer:
             raise ValueError("this model was not loaded by name, so pass its tokenizer= too")

@@ -6,7 +6,6 @@ Settings = dict[str, Any]
 
 # Two ways to say one thing. generate() lets the second win, whoever gave it.
 _RIVALS = ({"max_length", "max_new_tokens"}, {"min_length", "min_new_tokens"})
-_GENERATE_DEFAULT_LENGTH = 20
 
 
 def overlay(*layers: Settings) -> Settings:
@@ -29,10 +28,8 @@ def task_defaults(model: Any, task: str) -> tuple[str, Settings]:
     return prefix.lstrip(), settings
 
 
-def output_length(model: Any, settings: Settings) -> int:
-    """The most tokens that generate() would write."""
+def first_set(model: Any, settings: Settings, *names: str) -> Any:
+    """The value given for one of these arguments, else the model's own, else None."""
     configs = [settings.get("generation_config"), model.generation_config]
-    for layer in [settings, *(vars(config) for config in configs if config is not None)]:
-        if length := layer.get("max_new_tokens") or layer.get("max_length"):
-            return length
-    return _GENERATE_DEFAULT_LENGTH
+    layers = [settings, *(vars(config) for config in configs if config is not None)]
+    return next((layer[name] for layer in layers for name in names if layer.get(name)), None)

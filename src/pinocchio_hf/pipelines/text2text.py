@@ -8,6 +8,7 @@ from torch.utils.data import Dataset
 from transformers import Pipeline
 
 from ..decoding.mixin import constrain
+from ..decoding.processor import SupportedLogitsProcessor
 from ..policy import Policy
 from .document import Document, prepare
 from .settings import Settings, overlay, task_defaults
@@ -46,10 +47,9 @@ class Text2TextGenerationPipeline(Pipeline):
         super().__init__(model, tokenizer, task=task or self.default_task, **kwargs)
         if given := getattr(model, "processor", None):
             policy, prompt = policy or given.policy, prompt or given.prompt
-        if prompt is not None and prompt.count("{text}") != 1:
-            raise ValueError("a prompt must hold {text} once, where the input goes")
-        self.prompt = prompt
-        self.model = constrain(model, tokenizer, policy or Policy(), prompt, precision)
+            precision = precision or given.precision
+        policy = policy or Policy()
+        self.model = constrain(model, tokenizer, policy, prompt=prompt, precision=precision)
         prefix, self._task_settings = task_defaults(model, self.task)
         before, _, after = (prompt or prefix + "{text}").partition("{text}")
         self.window = Window(tokenizer, window_size(model, tokenizer), before, after)
@@ -68,8 +68,7 @@ class Text2TextGenerationPipeline(Pipeline):
             raise ValueError(f"batch_size must be at least 1, not {size}")
         settings = overlay(self._task_settings, self._forward_params, writing)
         on_error = settings.pop("on_error", "raise")
-        model = self._limited_to(settings.pop("max_sentences", None))
-        writer = Writer(model, self.window, settings, size)
+        writer = self._writer(settings, size)
         reading, showing = self._preprocess_params | reading, self._postprocess_params | showing
 
         def run(texts: list[Any]) -> list[list[Result]]:
@@ -81,7 +80,7 @@ class Text2TextGenerationPipeline(Pipeline):
                     raise
                 if len(texts) > 1:
                     return [run([text])[0] for text in texts]
-                return [[self._failure(texts[0], error, showing)]]
+                return [[self._failure(texts[0], error, writer.policy, showing)]]
             return [self.postprocess(outputs, **showing) for outputs in written]
 
         if isinstance(inputs, str | bytes | Mapping) or not isinstance(inputs, Iterable | Dataset):
@@ -132,15 +131,21 @@ class Text2TextGenerationPipeline(Pipeline):
             results.append(result)
         return results
 
-    def _limited_to(self, max_sentences: int | None) -> Any:
-        if max_sentences is None:
-            return self.model
-        policy = Policy.named(self.model.processor.policy, max_sentences=max_sentences)
-        return constrain(self.model, self.tokenizer, policy, self.prompt)
+    def _writer(self, settings: Settings, batch_size: int) -> Writer:
+        model, own = self.model, self.model.processor
+        processors = settings.get("logits_processor") or ()
+        processor = next((p for p in processors if isinstance(p, SupportedLogitsProcessor)), own)
+        if (limit := settings.pop("max_sentences", None)) is not None:
+            if processor is not own:
+                raise ValueError("with a processor of your own, set max_sentences in its policy")
+            policy = Policy.named(own.policy, max_sentences=limit)
+            model = constrain(
+                model, self.tokenizer, policy, prompt=own.prompt, precision=own.precision
+            )
+        return Writer(model, self.tokenizer, processor.policy.name, settings, batch_size)
 
-    def _failure(self, text: object, error: Exception, showing: Settings) -> Result:
-        source = text if isinstance(text, str) else ""
-        output = Output.abstention(source, self.model.processor.policy.name, "error")
+    def _failure(self, text: object, error: Exception, policy: str, showing: Settings) -> Result:
+        output = Output.abstention(text if isinstance(text, str) else "", policy, "error")
         return self.postprocess([output], **showing)[0] | {"error": str(error) or repr(error)}
 
 

@@ -7,13 +7,21 @@ import torch
 
 from ..report import Report
 from .document import Document
-from .settings import Settings, output_length, overlay
+from .settings import Settings, first_set
 from .window import Window
 
 # Notes that come to little more than the summary leave a model that favours the start of its
 # input no way to ignore the later parts.
 _NOTES_PER_SUMMARY = 2
 _SHORTEST_NOTE = 64
+# What the caller asked of the summary does not hold for the notes.
+_FOR_NOTES = {
+    "max_length": None,
+    "min_length": 0,
+    "min_new_tokens": None,
+    "num_return_sequences": 1,
+    "streamer": None,
+}
 
 
 @dataclass
@@ -30,7 +38,8 @@ class Output:
 @dataclass(frozen=True)
 class Writer:
     model: Any
-    window: Window
+    tokenizer: Any
+    policy: str
     settings: Settings
     batch_size: int
 
@@ -42,38 +51,37 @@ class Writer:
         results = []
         for document, ids in zip(documents, condensed, strict=True):
             reason = "unsupported" if document.parts else "empty_source"
-            policy = self.model.processor.policy.name
-            outputs = next(written) if ids else [Output.abstention(document.text, policy, reason)]
+            outputs = next(written) if ids else self._abstentions(document, reason)
             for output in outputs:
                 output.report.read = document.read
             results.append(outputs)
         return results
 
+    def _abstentions(self, document: Document, reason: str) -> list[Output]:
+        count = first_set(self.model, self.settings, "num_return_sequences") or 1
+        return [Output.abstention(document.text, self.policy, reason) for _ in range(count)]
+
     def _condense(self, document: Document) -> list[int]:
         """The ids for the last pass: the text, or notes on its parts, or notes on those."""
-        parts = document.parts
+        parts, window = document.parts, document.window
         while parts:
-            notes = self._take_notes(parts)
+            notes = self._take_notes(parts, window)
             if not notes:
                 return []
-            if self.window.fits(notes):
-                return self.window.encode(notes)
-            before, parts = len(parts), self.window.split(notes)
+            if window.fits(notes):
+                return window.encode(notes)
+            before, parts = len(parts), window.split(notes)
             if len(parts) >= before:
                 raise ValueError("the model does not shorten this text: pass truncation=True")
         return document.ids
 
-    def _take_notes(self, parts: list[str]) -> str:
-        share = _NOTES_PER_SUMMARY * output_length(self.model, self.settings) // len(parts)
-        length = min(max(share, _SHORTEST_NOTE), self.window.room() // 4)
-        settings = overlay(
-            self.settings, {"max_length": length, "min_length": 0, "num_return_sequences": 1}
-        )
-        # The checkpoint's own count of new tokens would outrank the lengths above.
-        settings |= {"max_new_tokens": None, "min_new_tokens": None}
+    def _take_notes(self, parts: list[str], window: Window) -> str:
+        asked = first_set(self.model, self.settings, "max_new_tokens", "max_length") or 0
+        share = max(_NOTES_PER_SUMMARY * asked // len(parts), _SHORTEST_NOTE)
+        settings = self.settings | _FOR_NOTES | {"max_new_tokens": min(share, window.room() // 4)}
         notes = []
         for start in range(0, len(parts), self.batch_size):
-            rows = [(self.window.encode(p), p) for p in parts[start : start + self.batch_size]]
+            rows = [(window.encode(p), p) for p in parts[start : start + self.batch_size]]
             notes += [outputs[0].report.text.strip() for outputs in self._generate(rows, settings)]
         return "\n".join(filter(None, notes))
 
@@ -83,7 +91,7 @@ class Writer:
         """Each row holds the encoder's ids, and the text that must support what is written."""
         if not rows:
             return []
-        inputs = self.window.tokenizer.pad(
+        inputs = self.tokenizer.pad(
             {"input_ids": [ids for ids, _ in rows]},
             padding=len(rows) > 1,
             padding_side="right",
