@@ -1,0 +1,134 @@
+"""One `generate()` call, as transformers has prepared it."""
+
+import inspect
+from dataclasses import dataclass
+from itertools import takewhile
+from typing import Any
+
+from torch import Tensor
+from transformers import (
+    EosTokenCriteria,
+    GenerationConfig,
+    LogitsProcessorList,
+    MaxLengthCriteria,
+    StoppingCriteriaList,
+)
+
+from .search import Limits
+
+_MODES = ("greedy_search", "sample", "beam_search", "beam_sample")
+# The arguments of a decoding method, which transformers documents for `custom_generate`.
+_DECODING_ARGUMENTS = ("logits_processor", "stopping_criteria", "generation_config")
+_UNSUPPORTED = {
+    "assistant_model": "an assistant's tokens would skip the checks",
+    "custom_generate": "only transformers' own greedy search, beam search and sampling are checked",
+    "cache": "stepping back needs a cache of its own",
+    "past_key_values": "stepping back needs a cache of its own",
+    "decoder_inputs_embeds": "the checks need token ids",
+    "synced_gpus": "ranks would step back at different times",
+}
+
+
+@dataclass
+class Call:
+    #: The encoder's token ids, one row per input; None if the caller gave only states.
+    source_ids: Tensor | None
+    #: The decoder's prompt, one row per beam.
+    prompt_ids: Tensor
+    processors: LogitsProcessorList
+    criteria: StoppingCriteriaList
+    config: GenerationConfig
+    model_arguments: dict[str, Any]
+
+    @property
+    def rows_per_input(self) -> int:
+        return int(max(self.config.num_beams, self.config.num_return_sequences))
+
+    @property
+    def end_tokens(self) -> list[int]:
+        tokens = self.config.eos_token_id
+        return [] if tokens is None else [tokens] if isinstance(tokens, int) else list(tokens)
+
+    def per_input(self, rows: Tensor) -> Tensor:
+        return rows[:: self.rows_per_input].contiguous()
+
+    def limits(self) -> Limits:
+        config = self.config
+        usual = all(type(c) in (EosTokenCriteria, MaxLengthCriteria) for c in self.criteria)
+        return Limits(
+            beams=config.num_beams,
+            ranked=max(2, 1 + len(self.end_tokens)) * config.num_beams,
+            prompt_length=self.prompt_ids.shape[1],
+            max_length=self.criteria.max_length,
+            end_tokens=frozenset(self.end_tokens),
+            length_penalty=config.length_penalty,
+            early_stopping=config.early_stopping,
+            judge_all=config.do_sample or not usual,
+        )
+
+    def split_processors(self) -> tuple[LogitsProcessorList, LogitsProcessorList]:
+        """Those that rule tokens out, and the warpers that then shape what is sampled."""
+        rules = list(takewhile(lambda p: not type(p).__name__.endswith("Warper"), self.processors))
+        return LogitsProcessorList(rules), LogitsProcessorList(self.processors[len(rules) :])
+
+
+def refuse_unsupported(config: GenerationConfig, arguments: dict[str, Any]) -> None:
+    for name, reason in _UNSUPPORTED.items():
+        if arguments.get(name) is not None and arguments[name] is not False:
+            raise ValueError(f"{name} cannot be used with supported decoding: {reason}")
+    mode = config.get_generation_mode()
+    if mode not in _MODES or config.guidance_scale not in (None, 1):
+        name = "guidance_scale" if mode in _MODES else mode.value
+        raise ValueError(f"{name} cannot be used here: {_UNSUPPORTED['custom_generate']}")
+    mask = arguments.get("decoder_attention_mask")
+    if mask is not None and not mask.all():
+        raise ValueError("decoder prompts of different lengths must go in separate calls")
+
+
+def encoder_ids(inputs: Tensor | None, arguments: dict[str, Any]) -> Tensor | None:
+    ids = arguments.get("input_ids") if inputs is None else inputs
+    return None if ids is None or ids.is_floating_point() else ids
+
+
+def running_call(prompt_ids: Tensor) -> tuple[Any, Call, dict[str, Any]]:
+    """The model, prepared call and arguments of the `generate()` that is running a processor.
+
+    transformers hands a processor none of the call's settings. Guessing them would ignore the
+    caller's beams and bans, and let a length limit cut a checked sentence, so they are read from
+    the stack, by their documented names. Nothing there is changed.
+    """
+    decoding = _arguments_of("_sample", "_beam_search")
+    outer = _arguments_of("generate")
+    if not all(name in decoding for name in _DECODING_ARGUMENTS) or "kwargs" not in outer:
+        raise RuntimeError(
+            "SupportedLogitsProcessor works inside generate()'s greedy search, beam search and "
+            "sampling, and found none running. Use constrain(model, tokenizer).generate()."
+        )
+    processors, criteria, config = (decoding[name] for name in _DECODING_ARGUMENTS)
+    arguments = outer | outer["kwargs"]
+    # Passed in by the caller's own generate(), a cache is the outer pass's and is left alone.
+    refuse_unsupported(config, arguments | {"cache": None, "past_key_values": None})
+    call = Call(
+        encoder_ids(outer["inputs"], arguments),
+        prompt_ids,
+        processors,
+        criteria,
+        config,
+        decoding["model_kwargs"],
+    )
+    return decoding["self"], call, arguments
+
+
+def running_processors() -> Any:
+    """The processor list of the running `generate()`: a new object in each call."""
+    return _arguments_of("_sample", "_beam_search").get("logits_processor")
+
+
+def _arguments_of(*functions: str) -> dict[str, Any]:
+    frame = inspect.currentframe()
+    while frame is not None:
+        in_transformers = frame.f_globals.get("__name__") == "transformers.generation.utils"
+        if in_transformers and frame.f_code.co_name in functions:
+            return dict(frame.f_locals)
+        frame = frame.f_back
+    return {}

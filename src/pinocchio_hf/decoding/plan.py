@@ -1,0 +1,77 @@
+"""What is done for one input, written as if it were alone.
+
+A plan yields an `Attempt` or a list of entailment questions, and is resumed with the result.
+"""
+
+from collections.abc import Generator
+from statistics import fmean
+from typing import Any
+
+from ..report import Sentence
+from .ladder import Ladder
+from .lane import Lane
+from .output import Output, abstention, answer
+from .search import Tokens
+
+
+def plan(lane: Lane, count: int) -> Generator[Any, Any, list[Output]]:
+    policy, source = lane.policy, lane.source
+    checked = policy.checker is not None
+    if (checked or policy.checks_tokens) and source.start == source.end:
+        return [abstention(lane, "empty_source", []) for _ in range(count)]
+    search = yield from lane.search()
+    drafts = [hypothesis.tokens for hypothesis in search.finished]
+    if checked:
+        ladder = Ladder(lane, drafts or list(search.beams) or [lane.start])
+        outputs = []
+        for rank in range(count):
+            outputs.append((yield from ladder.climb(rank)))
+        return outputs
+    if policy.word_rules:
+        # A caller's stopping criteria can end a text in the middle of a name.
+        rules = source.word_rules
+        drafts = [d for d in drafts if not rules.violations(lane.vocabulary.decode(d))]
+    elif search.gave_up:
+        drafts = []
+    outputs = [_filtered(lane, draft) for draft in drafts[:count]]
+    reached = [lane.vocabulary.decode(beam).strip() for beam in search.beams][:1]
+    missing = range(count - len(outputs))
+    return outputs + [abstention(lane, "dead_end", list(filter(None, reached))) for _ in missing]
+
+
+def _filtered(lane: Lane, draft: Tokens) -> Output:
+    """The paper's filters on backtracks and entropy, and the limit on sentences."""
+    policy, begin = lane.policy, len(lane.start)
+    sentences = lane.sentence_ends(draft)
+
+    def entropy(positions: range) -> float:
+        return fmean([lane.entropy(draft, position) for position in positions] or [0.0])
+
+    limits, backtracks = policy.entropy_limits, lane.backtracks
+    if limits is not None and backtracks:
+        wanted = [text for text, _ in sentences]
+        if backtracks > len(limits):
+            return abstention(lane, "too_many_backtracks", wanted)
+        if entropy(range(begin, len(draft))) >= limits[backtracks - 1]:
+            return abstention(lane, "high_entropy", wanted)
+
+    # Tokens before the first word, such as a language code, stay whatever is dropped.
+    first = lane.first_word(draft)
+    kept, dropped, positions = [], [], list(range(begin, first))
+    for text, end in sentences:
+        own, first = range(first, end), max(first, end)
+        limit = policy.max_sentence_entropy if len(sentences) > 1 else None
+        if len(kept) == policy.max_sentences or (limit is not None and entropy(own) > limit):
+            dropped.append(text)
+        else:
+            kept.append(Sentence(text))
+            positions += own
+    if dropped and not kept:
+        return abstention(lane, "high_entropy", dropped)
+    if not kept and policy.checks_tokens:
+        return abstention(lane, "empty_output", dropped)
+    positions += range(first, len(draft))
+    tokens = lane.start + tuple(draft[position] for position in positions)
+    if dropped and tokens[-1] not in lane.limits.end_tokens:
+        tokens += lane.end
+    return answer(lane, tokens, kept, dropped=dropped, tokens=lane.trace(draft, positions))

@@ -1,0 +1,137 @@
+"""The logits processor."""
+
+import threading
+import weakref
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from os import PathLike
+from typing import Any
+
+from torch import Tensor
+from transformers import LogitsProcessor, LogitsProcessorList, StoppingCriteriaList
+
+from ..policy import Policy
+from ..report import Report
+from ..runtime.architectures import cross_attention_modules
+from ..runtime.fast import fast_twin
+from ..runtime.linear import check_precision
+from ..support.entailment import Checker, load_checker
+from ..support.paper.first_names import trained_pipeline
+from ..support.prompt import check_prompt
+from ..support.vocabulary import Vocabulary
+from .call import Call, running_call, running_processors
+from .conductor import Conductor
+from .criteria import DeadEndCriteria
+from .follower import Follower
+from .output import Output, reports
+from .round import Round
+
+
+class _ThreadState(threading.local):
+    def __init__(self) -> None:
+        self.round: Round | None = None
+        self.outputs: list[list[Output]] = []
+        self.follower: Follower | None = None
+        self.followed: Any = lambda: None
+
+
+class SupportedLogitsProcessor(LogitsProcessor):
+    """Admits only what the source supports.
+
+    Under `BacktrackingMixin` it judges each step's candidates. Passed to a plain model it cannot
+    step back, so it runs the same search ahead, at the first step, and admits only the result.
+    One processor serves any number of calls and threads.
+    """
+
+    def __init__(
+        self,
+        model: Any,
+        tokenizer: Any,
+        policy: str | PathLike[str] | Policy = "grounded",
+        *,
+        source: str | list[str] | None = None,
+        prompt: str | None = None,
+        precision: str | None = None,
+    ) -> None:
+        self.policy = Policy.named(policy)
+        check_prompt(prompt)
+        check_precision(precision)
+        _check_model(model, self.policy)
+        self.source, self.prompt, self.precision = source, prompt, precision
+        self.vocabulary = Vocabulary(tokenizer)
+        self._device = model.device
+        self._load()
+
+    def _load(self) -> None:
+        """Whatever cannot be loaded fails now. There is no falling back to weaker checks."""
+        self._state = _ThreadState()
+        self.checker: Checker | None = None
+        if self.policy.checker is not None:
+            self.checker = load_checker(self.policy.checker, self._device, self.precision)
+        for check in self.policy.checks + self.policy.required:
+            check.load()
+        if self.policy.first_names and self.policy.spacy_model:
+            trained_pipeline(self.policy.spacy_model)
+
+    @property
+    def reports(self) -> list[Report]:
+        """One per input of this thread's last call."""
+        return reports(self._state.outputs)
+
+    @property
+    def current_round(self) -> Round | None:
+        return self._state.round
+
+    def __call__(self, input_ids: Tensor, scores: Tensor) -> Tensor:
+        state = self._state
+        if state.round is not None:
+            return state.round.admit(input_ids, scores)
+        processors = running_processors()
+        if state.follower is None or processors is None or state.followed() is not processors:
+            model, call, _ = running_call(input_ids)
+            outputs = self.decode(fast_twin(model, self.precision), call, None)
+            state.follower, state.followed = Follower(outputs, call), weakref.ref(processors)
+        return state.follower(input_ids, scores)
+
+    def decode(self, twin: Any, call: Call, source: Any) -> list[list[Output]]:
+        """Search for a prepared call's outputs."""
+        self._state.outputs = []
+        processors = [p for p in call.processors if p is not self]
+        if any(isinstance(p, SupportedLogitsProcessor) for p in processors):
+            raise ValueError("pass one SupportedLogitsProcessor, with all checks in its policy")
+        criteria = [c for c in call.criteria if not isinstance(c, DeadEndCriteria)]
+        call = replace(
+            call,
+            processors=LogitsProcessorList(processors),
+            criteria=StoppingCriteriaList(criteria),
+        )
+        conductor = Conductor(self, twin, call, self.source if source is None else source)
+        self._state.outputs = conductor.run()
+        return self._state.outputs
+
+    @contextmanager
+    def serving(self, round_: Round) -> Iterator[None]:
+        self._state.round = round_
+        try:
+            yield
+        finally:
+            self._state.round = None
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {k: v for k, v in vars(self).items() if k not in ("_state", "checker")}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state)
+        self._load()
+
+
+def _check_model(model: Any, policy: Policy) -> None:
+    if not model.config.is_encoder_decoder or model.main_input_name != "input_ids":
+        raise ValueError(f"{type(model).__name__} is not an encoder-decoder model that reads text")
+    needs_attention = any(check.needs_attention for check in policy.checks + policy.required)
+    if needs_attention and not cross_attention_modules(model):
+        raise ValueError(
+            f"the policy {policy.name} needs cross-attention weights, which cannot be read from "
+            f"{type(model).__name__}: use grounded or words"
+        )

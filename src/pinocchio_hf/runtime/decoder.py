@@ -1,0 +1,152 @@
+"""The decoder as a memo from a token prefix to the model's prediction after it."""
+
+from collections import deque
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+import torch
+from torch import Tensor
+from transformers import EncoderDecoderCache
+
+from .architectures import cache_argument, output_limit
+from .cache import Columns, pooled_cache
+from .cross_attention import cross_attention
+
+Tokens = tuple[int, ...]
+# Logits are large, so only the latest are kept. A step back to an older one runs that step again.
+_KEPT_LOGITS = 16 * 1024 * 1024
+_SCRATCH_SLOT = 0
+
+
+class Request(NamedTuple):
+    """`guess` is a likely continuation, computed in the same pass in case it is asked for next."""
+
+    input: int
+    prefix: Tokens
+    guess: Tokens = ()
+
+
+@dataclass(eq=False)
+class Prediction:
+    """The model's state after one prefix."""
+
+    slots: list[int]
+    logits: Tensor | None = None
+    #: The last layer's cross-attention, (head, source position).
+    attention: Tensor | None = None
+    entropy: float | None = None
+    #: The source position that draws most attention, special tokens aside.
+    attended: int | None = None
+    #: With `detailed`: the ten likeliest tokens, and each head's (weight, position) of its peak.
+    likeliest: list[int] = field(default_factory=list)
+    peaks: list[tuple[float, int]] = field(default_factory=list)
+
+
+class Decoder:
+    def __init__(
+        self, twin: Any, encoded: Any, mask: Tensor | None, words: Tensor, detailed: bool
+    ) -> None:
+        """`words` marks the source positions that `attended` may name."""
+        self._twin, self._words, self._detailed = twin, words, detailed
+        self._cross = cross_attention(twin, encoded, mask)
+        self._columns = Columns(count=_SCRATCH_SLOT + 1)
+        self._cache = {
+            cache_argument(twin): EncoderDecoderCache(
+                pooled_cache(self._columns), self._cross.cache
+            )
+        }
+        self._limit = output_limit(twin)
+        self._with_logits: deque[Prediction] = deque()
+        self.known: list[dict[Tokens, Prediction]] = [{} for _ in words]
+
+    def begin(self, starts: list[Tokens]) -> int:
+        """Run each input's decoder prompt. Returns the width of the logits."""
+        self._run([Request(index, start) for index, start in enumerate(starts)])
+        logits = self.known[0][starts[0]].logits
+        assert logits is not None
+        self._capacity = _KEPT_LOGITS // len(logits)
+        return len(logits)
+
+    def has(self, input: int, prefix: Tokens) -> bool:
+        prediction = self.known[input].get(prefix)
+        return prediction is not None and prediction.logits is not None
+
+    def predict(self, requests: list[Request]) -> Tensor:
+        """Float32 logits for prefixes of one length. Only those not known are computed."""
+        missing = {request[:2]: request for request in requests if not self.has(*request[:2])}
+        if missing:
+            self._run(list(missing.values()))
+        predictions: list[Any] = [self.known[index][prefix] for index, prefix, _ in requests]
+        logits = torch.stack([prediction.logits for prediction in predictions]).float()
+        if any(prediction.entropy is None for prediction in predictions):
+            self._describe(predictions, logits, [request.input for request in requests])
+        return logits
+
+    def release(self) -> None:
+        while len(self._with_logits) > self._capacity:
+            oldest = self._with_logits.popleft()
+            oldest.logits = oldest.attention = None
+
+    def _run(self, requests: list[Request]) -> None:
+        length = len(requests[0].prefix)
+        past = min(self._known_length(request) for request in requests)
+        if self._cross.takes_spans:
+            room = max(length, self._limit) if self._limit else None
+            self._forward([(i, (prefix + guess)[:room]) for i, prefix, guess in requests], past)
+            return
+        for end in range(past + 1 if past else length, length + 1):
+            self._forward([(i, prefix[:end]) for i, prefix, _ in requests], past and end - 1)
+
+    def _known_length(self, request: Request) -> int:
+        known, length = self.known[request.input], len(request.prefix) - 1
+        while length and request.prefix[:length] not in known:
+            length -= 1
+        return length
+
+    def _forward(self, rows: list[tuple[int, Tokens]], past: int) -> None:
+        length, count = max(len(tokens) for _, tokens in rows), self._columns.count
+        slots, written = [], []
+        for row, (index, tokens) in enumerate(rows):
+            known = self.known[index]
+            path = known[tokens[:past]].slots if past else []
+            for end in range(past + 1, len(tokens) + 1):
+                prediction = known.get(tokens[:end])
+                if prediction is None:
+                    prediction = known[tokens[:end]] = Prediction([*path, count])
+                    count += 1
+                path = prediction.slots
+                written.append((prediction, row, end - past - 1))
+            slots.append(path + [_SCRATCH_SLOT] * (length - len(tokens)))
+        self._columns.select(torch.tensor(slots), past, count)
+        ids = [tokens[past:] + tokens[-1:] * (length - len(tokens)) for _, tokens in rows]
+        logits = self._twin(
+            decoder_input_ids=torch.tensor(ids, device=self._words.device),
+            use_cache=True,
+            return_dict=True,
+            **self._cache,
+            **self._cross.arguments([index for index, _ in rows], length - past),
+        ).logits
+        weights = self._cross.weights
+        for prediction, row, position in written:
+            if prediction.logits is None:
+                prediction.logits = logits[row, position]
+                prediction.attention = None if weights is None else weights[row, position]
+                self._with_logits.append(prediction)
+
+    def _describe(self, predictions: list[Any], logits: Tensor, inputs: list[int]) -> None:
+        """Statistics for all rows at once, so that a GPU is waited for per step, not per token."""
+        log_probs = logits.log_softmax(-1).clamp_(min=-1e4)
+        facts = {"entropy": (-(log_probs.exp() * log_probs).sum(-1)).tolist()}
+        if self._detailed:
+            facts["likeliest"] = logits.topk(min(10, logits.shape[-1])).indices.tolist()
+        if predictions[0].attention is not None:
+            attention = torch.stack([prediction.attention for prediction in predictions]).float()
+            facts["attended"] = (attention.sum(1) * self._words[inputs]).argmax(-1).tolist()
+            if self._detailed:
+                weights, positions = (part.tolist() for part in attention.max(-1))
+                facts["peaks"] = [
+                    list(zip(*row, strict=True)) for row in zip(weights, positions, strict=True)
+                ]
+        for name, values in facts.items():
+            for prediction, value in zip(predictions, values, strict=True):
+                setattr(prediction, name, value)

@@ -1,0 +1,73 @@
+"""A policy's token checks, applied to one source."""
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from .checks import Candidate
+from .paper.first_names import FirstNameRule
+from .source import Source
+from .vocabulary import Vocabulary
+
+if TYPE_CHECKING:
+    from ..policy import Policy
+    from ..runtime.decoder import Prediction
+
+Tokens = tuple[int, ...]
+
+
+class Verdict(NamedTuple):
+    passed: bool
+    #: What let the token through, or why it was refused.
+    check: str
+    #: Tokens to write in place of a refused one.
+    instead: Tokens = ()
+
+
+@dataclass
+class Gate:
+    policy: "Policy"
+    source: Source
+    vocabulary: Vocabulary
+    embeddings: Any
+
+    def __post_init__(self) -> None:
+        self._first_names = None
+        if self.policy.first_names:
+            self._first_names = FirstNameRule(self.source.text, self.policy.spacy_model)
+
+    def judge(
+        self, prefix: Tokens, token: int, prediction: "Prediction", last: bool, forced: bool
+    ) -> Verdict:
+        """`last`: the output ends here. `forced`: the call's settings allow no other token."""
+        policy = self.policy
+        if not policy.checks_tokens:
+            return Verdict(True, "unchecked")
+        if token >= self.vocabulary.size:
+            return Verdict(False, "unknown token")
+        candidate = Candidate(
+            token, prefix, self.source, self.vocabulary, prediction, self.embeddings
+        )
+        if policy.word_rules:
+            rules, text = self.source.word_rules, candidate.output
+            broken = next(iter(rules.violations(text)), None) if last else None
+            if broken := broken or rules.first_violation(text):
+                return Verdict(False, f"unsupported {broken.kind}")
+        if not candidate.text.strip():
+            return Verdict(True, "no text")
+        for check in policy.required:
+            if not check.passes(candidate):
+                return Verdict(False, check.name)
+        if not policy.checks:
+            return Verdict(True, "word rules" if policy.word_rules else "required checks")
+        if forced:
+            return Verdict(True, "forced")
+        for check in policy.checks:
+            if check.passes(candidate):
+                return Verdict(True, check.name)
+        return Verdict(False, "no check passed", self._instead(candidate))
+
+    def _instead(self, refused: Candidate) -> Tokens:
+        name = self._first_names.replacement(refused) if self._first_names else None
+        if name is None:
+            return ()
+        return self.vocabulary.encode_after(refused.prefix, name)

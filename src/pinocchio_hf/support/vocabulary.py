@@ -1,0 +1,45 @@
+"""What each token means as text. Built once per tokenizer and filled as tokens are met."""
+
+from bisect import bisect_left
+from collections.abc import Sequence
+from typing import Any
+
+
+class Vocabulary:
+    def __init__(self, tokenizer: Any) -> None:
+        self.tokenizer = tokenizer
+        self.size = len(tokenizer)
+        self.special = frozenset(tokenizer.all_special_ids)
+        self._anchor = self.encode("a")
+        self._texts: dict[int, str] = {}
+
+    def text(self, token: int) -> str:
+        """The text that a token adds, with its leading space if it starts a word."""
+        if token not in self._texts:
+            # Decoded alone, a token loses the space that says it starts a word.
+            both = self.decode((*self._anchor, token))
+            self._texts[token] = both[len(self.decode(self._anchor)) :]
+        return self._texts[token]
+
+    def decode(self, tokens: Sequence[int]) -> str:
+        """Skips special tokens, and ids that only the model's wider logits or a trainer have."""
+        known = [token for token in tokens if 0 <= token < self.size]
+        return str(self.tokenizer.decode(known, skip_special_tokens=True))
+
+    def encode(self, text: str) -> tuple[int, ...]:
+        encoded = self.tokenizer(text_target=text, add_special_tokens=False, verbose=False)
+        return tuple(encoded["input_ids"])
+
+    def encode_after(self, prefix: Sequence[int], words: str) -> tuple[int, ...]:
+        """Tokens for words that follow `prefix`, after a space unless they open the text."""
+        if not self.decode(prefix).strip():
+            return self.encode(words)
+        return self.encode(f"a {words}")[len(self._anchor) :]
+
+    def boundaries(self, tokens: Sequence[int], offsets: Sequence[int]) -> list[int]:
+        """For each offset in the decoded text, the fewest tokens whose text reaches it."""
+
+        def reach(count: int) -> int:
+            return len(self.decode(tokens[:count]).rstrip("\ufffd"))
+
+        return [bisect_left(range(len(tokens)), offset, key=reach) for offset in offsets]

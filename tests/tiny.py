@@ -1,0 +1,95 @@
+"""Tiny random models of each architecture, with a tokenizer trained on the samples."""
+
+import re
+from functools import cache
+
+import torch
+import transformers as hf
+from samples import ARTICLES, DIALOGUE
+from tokenizers import Tokenizer, decoders, models, pre_tokenizers, processors, trainers
+
+PAD, EOS, BOS = 0, 1, 2
+ARCHITECTURES = "bart pegasus marian mbart t5 longt5 led t5gemma encoder-decoder".split()
+MORE_ARCHITECTURES = "blenderbot blenderbot-small m2m_100 plbart mt5 roberta-pair".split()
+# Not in the table of architectures, so it takes the ordinary path.
+ORDINARY = "mvp"
+
+
+@cache
+def tiny_tokenizer():
+    tokenizer = Tokenizer(models.BPE())
+    tokenizer.pre_tokenizer = pre_tokenizers.ByteLevel(add_prefix_space=False)
+    tokenizer.decoder = decoders.ByteLevel()
+    trainer = trainers.BpeTrainer(
+        vocab_size=520,
+        special_tokens=["<pad>", "</s>", "<s>"],
+        initial_alphabet=pre_tokenizers.ByteLevel.alphabet(),
+        show_progress=False,
+    )
+    tokenizer.train_from_iterator([*ARTICLES, DIALOGUE], trainer)
+    tokenizer.post_processor = processors.TemplateProcessing(
+        single="$A </s>", special_tokens=[("</s>", EOS)]
+    )
+    return hf.PreTrainedTokenizerFast(
+        tokenizer_object=tokenizer,
+        pad_token="<pad>",
+        eos_token="</s>",
+        bos_token="<s>",
+        model_input_names=["input_ids", "attention_mask"],
+    )
+
+
+def _config(name):
+    # Eight more logits than the tokenizer has tokens, as T5 has.
+    ids = {"pad_token_id": PAD, "eos_token_id": EOS, "bos_token_id": BOS}
+    ids["vocab_size"] = len(tiny_tokenizer()) + 8
+    layers = {"hidden_size": 32, "intermediate_size": 48, "num_hidden_layers": 2}
+    layers |= {"num_attention_heads": 8, "initializer_range": 0.3, **ids}
+    if name in ("encoder-decoder", "roberta-pair"):
+        kind = hf.BertConfig if name == "encoder-decoder" else hf.RobertaConfig
+        return hf.EncoderDecoderConfig.from_encoder_decoder_configs(kind(**layers), kind(**layers))
+    if name == "t5gemma":
+        half = layers | {"num_key_value_heads": 4, "head_dim": 8, "sliding_window": 6}
+        return hf.T5GemmaConfig(encoder=half, decoder=half, **ids)
+    if "t5" in name:
+        sizes = {"d_model": 32, "d_kv": 4, "d_ff": 48, "num_layers": 2, "num_heads": 8}
+        return hf.AutoConfig.for_model(name, **sizes, **ids, decoder_start_token_id=BOS)
+    sizes = {"d_model": 32, "init_std": 0.3, "max_position_embeddings": 512}
+    for side in ("encoder", "decoder"):
+        sizes |= {f"{side}_layers": 2, f"{side}_attention_heads": 8, f"{side}_ffn_dim": 48}
+    if name == "led":
+        sizes |= {"attention_window": 8, "max_encoder_position_embeddings": 512}
+    return hf.AutoConfig.for_model(name, **sizes, **ids, decoder_start_token_id=BOS)
+
+
+def tiny_model(name="bart", seed=0, **options):
+    """Its output depends on its input, and often ends before the length limit."""
+    torch.manual_seed(seed)
+    model = hf.AutoModelForSeq2SeqLM.from_config(_config(name), **options).eval()
+    head = model.get_output_embeddings()
+    weight = torch.randn_like(head.weight) * (2.5 if name in ("t5", "longt5") else 0.45)
+    weight[EOS] *= 2.5
+    head.weight = torch.nn.Parameter(weight)
+    model.generation_config = hf.GenerationConfig(
+        pad_token_id=PAD, eos_token_id=EOS, decoder_start_token_id=BOS, max_new_tokens=12
+    )
+    return model
+
+
+def encode(texts, **options):
+    return tiny_tokenizer()(texts, return_tensors="pt", padding=True, **options)
+
+
+class OverlapChecker:
+    """Stands in for a `CrossEncoder`: a claim is entailed if the premise has all its words."""
+
+    config = hf.PreTrainedConfig(id2label={0: "neutral", 1: "entailment"})
+    device = torch.device("cpu")
+
+    def __init__(self):
+        self.asked = []
+
+    def predict(self, pairs, **options):
+        self.asked += pairs
+        words = [[set(re.findall(r"\w+", text.lower())) for text in pair] for pair in pairs]
+        return torch.tensor([[0.0, 9.0 if claim <= premise else -9.0] for premise, claim in words])
