@@ -1,0 +1,1 @@
+"""The `pinocchio-hf` command."""

@@ -1,0 +1,70 @@
+"""`pinocchio-hf check`"""
+
+from argparse import Namespace
+from os.path import isdir
+
+from ..report import Report
+from .job import Job, Work, exit_status
+from .journal import Result
+from .loading import given, prepare_to_load
+from .reading import Row, format_of, read_document, read_rows
+from .terminal import UNSUPPORTED, sentence_lines, verdict
+
+_KEYS = ["supported", "score", "unsupported", "sentences"]
+
+
+def run(args: Namespace) -> int:
+    first = args.files[0]
+    if args.summary is not None or (format_of(first, args.format) == "text" and not isdir(first)):
+        rows = _read_pair(args)
+    else:
+        rows = read_rows(args, [args.column, args.summary_column])
+
+    def load() -> Work:
+        from ..audit import check
+
+        prepare_to_load(args)
+        options = given(args, "checker", "threshold", "allow", "device")
+
+        def work(batch: list[Row]) -> list[Result]:
+            sources, summaries = zip(*(row.texts for row in batch), strict=True)
+            reports = check(list(sources), list(summaries), **options)
+            return [_result(report, args.report) for report in reports]
+
+        return work
+
+    results = Job(
+        args,
+        rows,
+        load,
+        keys=[*_KEYS, *(["report"] if args.report else [])],
+        outcome=lambda result: verdict(result["supported"], None),
+        render=_render,
+    ).run()
+    return exit_status(results) or (0 if all(r["supported"] for r in results) else UNSUPPORTED)
+
+
+def _read_pair(args: Namespace) -> list[Row]:
+    if len(args.files) + (args.summary is not None) != 2 or args.files == ["-", "-"]:
+        raise ValueError("give a source and a summary, or a table of pairs (see --help)")
+    if args.summary is not None and not args.summary.strip():
+        raise ValueError("--summary is empty")
+    documents = [read_document(file, args.encoding) for file in args.files]
+    for document in documents:
+        if document.error:
+            raise ValueError(f"{document.where}: {document.error}")
+    summary = args.summary or documents[1].texts[0]
+    return [Row(documents[-1].where, (documents[0].texts[0], summary))]
+
+
+def _result(report: Report, whole: bool) -> Result:
+    data = report.to_dict()
+    spans = [span for sentence in report.sentences for span in sentence.unsupported]
+    data["unsupported"] = [report.text[start:end] for start, end in spans]
+    return {key: data[key] for key in _KEYS} | ({"report": report.to_dict()} if whole else {})
+
+
+def _render(row: Row, result: Result) -> str:
+    source, summary = row.texts
+    lines = sentence_lines({"text": summary, **result}, source, origins=False)
+    return "\n".join([verdict(result["supported"], result["score"]), *lines])

@@ -1,0 +1,121 @@
+"""`pinocchio-hf evaluate`"""
+
+import json
+from argparse import Namespace
+from dataclasses import asdict
+from typing import Any
+
+from ..metrics import Estimate, Output, compare
+from ..metrics.bootstrap import RESAMPLES
+from ..metrics.measures import rouge_scorer
+from ..policy import Policy
+from .job import Job, Work, exit_status
+from .loading import policy_from
+from .options import BASELINES
+from .reading import Row, format_of, read_rows, require_column
+from .systems import Systems
+from .tables import find_column
+from .terminal import printable
+from .writing import to_json
+
+_STORED = "column:"
+
+
+def run(args: Namespace) -> int:
+    names = _system_names(args)
+    policies = {name: _policy(args, name) for name in args.policy}
+    rows = read_rows(args, [args.column])[: args.limit]
+    stored = {name: _texts(rows, name[len(_STORED) :]) for name in names if _is_stored(name)}
+    references = _references(rows, args.reference_column)
+
+    def load() -> Work:
+        if len(stored) == len(names):
+            return lambda batch: [{"outputs": {}} for _ in batch]
+        return Systems(args, policies)
+
+    depends_on = [policy.to_dict() for policy in policies.values()]
+    job = Job(args, rows, load, ["outputs"], lambda _: "compared", depends_on=depends_on)
+    results = job.run()
+    # A row that failed for one system is left out for all, so that they stay paired.
+    kept = [n for n, result in enumerate(results) if "error" not in result]
+    if not kept:
+        raise ValueError("no row is left to compare")
+    systems: dict[str, list[Any]] = {
+        name: [
+            stored[name][n] if name in stored else Output(**results[n]["outputs"][name])
+            for n in kept
+        ]
+        for name in names
+    }
+    sources = [rows[n].texts[0] for n in kept]
+    scores = compare(systems, sources, [references[n] for n in kept], args.seed)
+    signature = _signature(job.settings() | {"rows": len(kept), "resamples": RESAMPLES})
+    if args.json:
+        data = {name: {k: asdict(e) for k, e in found.items()} for name, found in scores.items()}
+        print(to_json({"systems": data, "rows": len(kept), "signature": signature}))
+    else:
+        print(printable(f"{_table(scores)}\n\nsignature: {signature}"))
+    return exit_status(results)
+
+
+def _policy(args: Namespace, name: str) -> Policy:
+    """`--checker` replaces a checker, and adds none: that would make `words` into `grounded`."""
+    policy = policy_from(args, name)
+    return policy if Policy.named(name).checker else Policy.named(policy, checker=None)
+
+
+def _is_stored(name: str) -> bool:
+    return name.startswith(_STORED)
+
+
+def _system_names(args: Namespace) -> list[str]:
+    names = [*args.against, *args.policy]
+    for name in args.against:
+        if name not in BASELINES and not _is_stored(name):
+            raise ValueError(
+                f"unknown baseline {name!r}: use {', '.join(BASELINES)} or column:NAME"
+            )
+    if not names or len(set(names)) < len(names):
+        raise ValueError("name at least one system with --against or --policy, and each only once")
+    if args.output and format_of(args.output) == "text":
+        raise ValueError("--output takes every system's summaries: give it a .jsonl name")
+    return names
+
+
+def _references(rows: list[Row], column: str | None) -> list[str | None]:
+    if column is None and not any(find_column(row.fields, "reference") for row in rows):
+        return [None] * len(rows)
+    rouge_scorer()  # If it is not installed, say so before the long part.
+    return _texts(rows, column or "reference")
+
+
+def _texts(rows: list[Row], column: str) -> list[str | None]:
+    require_column(list(dict.fromkeys(name for row in rows for name in row.fields)), column)
+    values = [row.fields.get(find_column(row.fields, column) or column) for row in rows]
+    for row, value in zip(rows, values, strict=True):
+        if not isinstance(value, str | None):
+            raise ValueError(f"{row.where}: {column!r} holds {type(value).__name__}, not text")
+    return values
+
+
+def _table(scores: dict[str, dict[str, Estimate]]) -> str:
+    measures = dict.fromkeys(measure for found in scores.values() for measure in found)
+    lines = [["measure", "system", "rows", "score [95% interval]", f"minus {next(iter(scores))}"]]
+    for measure in measures:
+        present = [(name, found[measure]) for name, found in scores.items() if measure in found]
+        for n, (name, e) in enumerate(present):
+            score = "{:.3f} [{:.3f}, {:.3f}]".format(e.value, *e.interval)
+            change = ""
+            if e.difference is not None and e.difference_interval:
+                change = "{:+.3f} [{:+.3f}, {:+.3f}]".format(e.difference, *e.difference_interval)
+            lines.append(["" if n else measure, name, str(e.rows), score, change])
+    widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
+    return "\n".join("  ".join(map(str.ljust, line, widths)).rstrip() for line in lines)
+
+
+def _signature(settings: dict[str, Any]) -> str:
+    return "|".join(
+        f"{name}:{json.dumps(value, ensure_ascii=False, separators=(',', ':'))}"
+        for name, value in settings.items()
+        if name != "command"
+    )

@@ -1,0 +1,52 @@
+"""`pinocchio-hf summarize`"""
+
+import sys
+from argparse import Namespace
+
+from .job import Job, Work, exit_status
+from .journal import Result
+from .loading import generation_from, load_pipeline, policy_from, run_pipeline
+from .reading import Row, read_rows
+from .terminal import sentence_lines, tell
+
+
+def run(args: Namespace) -> int:
+    policy = policy_from(args, args.policy)
+    if args.files == ["-"] and sys.stdin.isatty():
+        tell("reading standard input: end it with Ctrl-D, or name a file")
+    rows = read_rows(args, [args.column])
+
+    def load() -> Work:
+        settings = generation_from(args) | {"return_report": args.report}
+        summarize = load_pipeline(args, policy)
+
+        def work(batch: list[Row]) -> list[Result]:
+            texts = [row.texts[0] for row in batch]
+            results = run_pipeline(summarize, texts, args.seed, **settings)
+            return [r | {"report": r["report"].to_dict()} if args.report else r for r in results]
+
+        return work
+
+    job = Job(
+        args,
+        rows,
+        load,
+        keys=["summary_text", "abstained", "reason", *(["report"] if args.report else [])],
+        outcome=lambda result: "abstained" if result["abstained"] else "summarised",
+        render=_render,
+        depends_on=policy.to_dict(),
+        failure={"summary_text": "", "abstained": True, "reason": "error"},
+    )
+    results = job.run()
+    for row, result in zip(rows, results, strict=True):
+        if result["abstained"] and "error" not in result:
+            tell(f"{row.where}: abstained ({result['reason']})")
+    return exit_status(results)
+
+
+def _render(row: Row, result: Result) -> str:
+    lines = [result["summary_text"]]
+    if report := result.get("report"):
+        lines += ["", *sentence_lines(report, row.texts[0], origins=True)]
+        lines += [f"left out: {text}" for text in report["dropped"]]
+    return "\n".join(lines)
