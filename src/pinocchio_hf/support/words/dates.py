@@ -1,0 +1,100 @@
+"""The rule for dates: a day, its month and its year stand together in the source."""
+
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from ..lexicon import word_set
+from .numerals import ORDINALS, read_numeral
+from .tokens import Token, at
+from .violation import Violation
+
+MONTH_NAMES = (
+    "january february march april may june july august september october november december"
+).split()
+MONTHS = {word: n for n, name in enumerate(MONTH_NAMES, 1) for word in (name, name[:3])}
+MONTHS["sept"] = 9
+WEEKDAYS = word_set("monday tuesday wednesday thursday friday saturday sunday")
+CALENDAR = WEEKDAYS.union(MONTH_NAMES)
+_ALSO_VERBS = word_set("may march mar")
+BEFORE_DATE = word_set("in on by until till from since last next early late mid of") | WEEKDAYS
+
+
+class Date(NamedTuple):
+    day: int  # 0 where not given, as is the year
+    month: int
+    year: int
+    tokens: range
+    day_tokens: range
+
+
+def find_dates(tokens: list[Token]) -> list[Date]:
+    """Every month that has a day or a year beside it."""
+    dates: list[Date] = []
+    for i, token in enumerate(tokens):
+        if token.key in MONTHS and (
+            date := _read_date(tokens, i, dates[-1].tokens.stop if dates else 0)
+        ):
+            dates.append(date)
+    return dates
+
+
+def _read_date(tokens: list[Token], i: int, free: int) -> Date | None:
+    month = tokens[i]
+    day, days = _day_before(tokens, i, free)
+    first, stop = (days.start if day else i), i + 1
+    if not day and _goes_on(tokens, stop):
+        day, days = _day_at(tokens, stop + (tokens[stop].key == "the" and month.text.istitle()))
+        stop = days.stop if day else stop
+    year, after = 0, stop + (at(tokens, stop).key == "of")
+    written = at(tokens, after)
+    comma = day and written.gap.strip() == ","
+    is_year = len(written.key) == 4 and written.key.isdecimal() and "1000" < written.key < "2200"
+    if is_year and (comma or _goes_on(tokens, after)):
+        year, stop = int(written.key), after + 1
+    if month.text in _ALSO_VERBS and stop == i + 1 and at(tokens, first - 1).key not in BEFORE_DATE:
+        return None  # "3 may be missing"
+    return Date(day, MONTHS[month.key], year, range(first, stop), days) if day or year else None
+
+
+def _goes_on(tokens: list[Token], i: int) -> bool:
+    token = at(tokens, i)
+    shortened = tokens[i - 1].key in MONTHS and tokens[i - 1].key not in MONTH_NAMES
+    return token.spaced or (shortened and token.gap.strip() == ".")
+
+
+def _day_before(tokens: list[Token], i: int, free: int) -> tuple[int, range]:
+    stop = i - (at(tokens, i - 1).key == "of")
+    for start in (stop - 2, stop - 1):
+        if start >= free and tokens[i].spaced and at(tokens, start - 1).kind != "symbol":
+            day, days = _day_at(tokens, start)
+            # "The first of May" is a date, and "the first May election" is not.
+            if day and days.stop == stop and (stop < i or tokens[start].kind == "number"):
+                return day, days
+    return 0, range(0)
+
+
+def _day_at(tokens: list[Token], i: int) -> tuple[int, range]:
+    token, numeral = at(tokens, i), read_numeral(tokens, i)
+    if numeral and 1 <= numeral.value <= 31:
+        spelled = tokens[numeral.stop - 1].key in ORDINALS and token.key not in ("first", "second")
+        ranked = numeral.ordinal and (at(tokens, i - 1).key == "the" or token.key.isdecimal())
+        if spelled or ranked:
+            return int(numeral.value), range(i, numeral.stop)
+    if token.key.isdecimal() and len(token.key) <= 2 and 1 <= int(token.key) <= 31:
+        return int(token.key), range(i, i + 1)
+    return 0, range(0)
+
+
+class Dates:
+    def __init__(self, dates: Iterable[Date]) -> None:
+        self._known = {
+            (day, date.month, year)
+            for date in dates
+            for day in (date.day, 0)
+            for year in (date.year, 0)
+        }
+
+    def violations(self, tokens: list[Token], dates: list[Date]) -> Iterator[Violation]:
+        for date in dates:
+            if (date.day, date.month, date.year) not in self._known:
+                yield Violation(tokens[date.tokens[0]].start, tokens[date.tokens[-1]].end, "date")

@@ -1,0 +1,84 @@
+"""The rule for codes, versions, links and addresses: the source has the whole of it."""
+
+import re
+from collections.abc import Iterable, Iterator
+from itertools import pairwise
+
+from ..lexicon import fold, word_set
+from .dates import MONTH_NAMES, Date
+from .prefixes import Prefixes
+from .tokens import Token, at
+from .violation import Violation
+
+_STREETS = word_set("street st road rd avenue ave lane drive boulevard blvd terrace crescent")
+_ISO_DATE = re.compile(r"(\d{4})-(0[1-9]|1[0-2])-(\d\d)(?:t\w*)?")
+_LABEL = re.compile(r"#([a-z]+)(\d+)#|v()(\d+\.\d+)")
+
+
+class Identifiers:
+    def __init__(self, documents: Iterable[tuple[list[Token], list[Date]]]) -> None:
+        self._known: set[str] = set()
+        self._compounds: set[tuple[str, ...]] = set()
+        for tokens, dates in documents:
+            for token in tokens:
+                if token.kind == "identifier":
+                    self._known |= _spellings(token.key)
+            self._known.update(
+                f"{d.year}-{d.month:02}-{d.day:02}" for d in dates if d.year and d.day
+            )
+            self._compounds.update(_compound_key(tokens, span) for span in _compounds(tokens))
+            self._compounds.update(
+                (a.key, b.key) for a, b in pairwise(tokens) if a.kind == "number"
+            )
+        self._prefixes = Prefixes(self._known)
+
+    def violations(self, tokens: list[Token]) -> Iterator[Violation]:
+        for token in tokens:
+            if token.kind == "identifier" and token.key not in self._known:
+                yield Violation(token.start, token.end, "identifier")
+        for span in _compounds(tokens):
+            if _compound_key(tokens, span) not in self._compounds:
+                yield Violation(tokens[span[0]].start, tokens[span[-1]].end, "identifier")
+
+    def may_begin(self, written: str) -> bool:
+        return self._prefixes.has(fold(written))
+
+
+def in_words(tokens: list[Token]) -> Iterator[str]:
+    """How prose writes some identifiers: 2024-03-05 as a date, #Person1# as "Person 1"."""
+    for key in {token.key for token in tokens if token.kind == "identifier"}:
+        if date := _ISO_DATE.fullmatch(key):
+            yield f"{date[3]} {MONTH_NAMES[int(date[2]) - 1].title()} {date[1]}"
+        elif label := _LABEL.fullmatch(key):
+            yield " ".join(filter(None, label.groups()))
+
+
+def _spellings(key: str) -> set[str]:
+    bare = re.sub("^https?://", "", key.strip("#")).rstrip("/")
+    spellings = {key, bare, bare.removeprefix("www."), re.sub(r"^v(?=\d+\.)", "", bare)}
+    if re.fullmatch(r"[a-z]+-?\d+", bare):
+        plain = bare.replace("-", "")
+        spellings |= {plain, re.sub(r"(?=\d)", "-", plain, count=1), f"#{plain}", f"#{plain}#"}
+    elif re.fullmatch(r"[\d.]+", bare):
+        spellings.add(f"v{bare}")
+    return spellings
+
+
+def _compounds(tokens: list[Token]) -> Iterator[range]:
+    """Identifiers with spaces inside: "12 Mill Lane", and each two groups of "020 7946 0958"."""
+    for i, token in enumerate(tokens):
+        if token.kind != "number" or not token.key.isdecimal():
+            continue
+        after = at(tokens, i + 1)
+        if after.gap == " " and after.key.isdecimal() and min(len(token.key), len(after.key)) > 2:
+            yield range(i, i + 2)
+        for j in range(i + 1, i + 5):
+            if not (at(tokens, j).spaced and tokens[j].text.istitle()):
+                break
+            if j > i + 1 and tokens[j].key in _STREETS:
+                yield range(i, j + 1)
+                break
+
+
+def _compound_key(tokens: list[Token], span: range) -> tuple[str, ...]:
+    return tokens[span[0]].key, tokens[span[1]].key

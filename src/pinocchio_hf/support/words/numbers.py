@@ -1,0 +1,177 @@
+"""The rule for numbers: the source has the same value with the same unit."""
+
+from collections import defaultdict
+from collections.abc import Container, Iterable, Iterator
+from decimal import Decimal
+from itertools import pairwise
+
+from ..lexicon import word_set
+from .dates import MONTHS, Date
+from .numerals import CARDINALS, NUMBER_WORDS, significant
+from .prefixes import Prefixes
+from .quantities import (
+    BARE,
+    COUNT,
+    FILLERS,
+    ORDINAL,
+    PLURAL,
+    TIME,
+    Quantity,
+    Reading,
+    find_quantities,
+    read_unit,
+)
+from .tokens import Token, at, following
+from .units import SHORT_SCALES, UNIT_WORDS
+from .violation import Violation
+
+VAGUE = {"dozens": 12, "hundreds": 100, "thousands": 10**3, "millions": 10**6, "billions": 10**9}
+_IMPLIED = {"both": 2, "pair": 2, "couple": 2, "twice": 2, "duo": 2, "twins": 2, "trio": 3}
+_BEFORE_RANK = word_set("the his her its their my our your")
+# Words after a number that leave its value or unit undecided.
+CONTINUATIONS = frozenset(
+    (*NUMBER_WORDS, *UNIT_WORDS, *SHORT_SCALES, *FILLERS, *MONTHS, "and", "half", "s")
+)
+_CONTINUATIONS = Prefixes(CONTINUATIONS)
+
+
+class Numbers:
+    def __init__(self, documents: Iterable[tuple[list[Token], list[Date]]]) -> None:
+        self._units: dict[Decimal, set[str]] = defaultdict(set)
+        self._pairs: set[frozenset[Decimal]] = set()
+        self._vague: set[str] = set()
+        digits: dict[str, set[str]] = defaultdict(set)
+        for tokens, dates in documents:
+            self._index(tokens, dates)
+            digits[""].update(significant(part) for d in dates for part in (d.day, d.year) if part)
+        for value, units in self._units.items():
+            forms = {significant(value)}
+            if TIME in units:
+                forms |= {significant(value % 12), significant(value % 12 + 12)}
+            elif abs(value) < 1200 and value % 6 == 0:
+                forms.add(significant(value / 12))  # "five dozen"
+            for unit in ("", *units):
+                digits[unit] |= forms
+            if units & {COUNT, BARE, "£", "$", "€"} and not 1900 <= value <= 2100:
+                self._vague.update(w for w, size in VAGUE.items() if 2 * size <= value < 100 * size)
+        self._digits = dict(digits)
+        self._digit_prefixes = {unit: Prefixes(forms) for unit, forms in digits.items()}
+
+    def _index(self, tokens: list[Token], dates: list[Date]) -> None:
+        days = {i for date in dates for i in date.day_tokens}
+        quantities = list(find_quantities(tokens, days))
+        for quantity in quantities:
+            self._add(quantity.readings)
+        for left, right in pairwise(quantities):
+            self._index_range(tokens, left, right)
+        for i, token in enumerate(tokens):
+            if token.key in VAGUE:
+                self._vague.add(token.key)
+            elif token.key in _IMPLIED:
+                self._add([(Decimal(_IMPLIED[token.key]), COUNT)])
+            elif token.key in ("a", "an"):
+                self._add((Decimal(1), unit) for unit in read_unit(tokens, i + 1)[0])
+
+    def _index_range(self, tokens: list[Token], left: Quantity, right: Quantity) -> None:
+        """In "5 to 10 million euros" the first number shares the scale and unit of the second."""
+        between = [token.key for token in tokens[left.stop : right.first]]
+        if not (_is_pair(tokens, left, right) or between in (["to"], ["and"], ["or"])):
+            return
+        low, high = left.numeral.value, right.numeral.value
+        self._pairs.add(frozenset((low, high)))
+        if left.stop == left.numeral.stop and left.readings[0][1] != ORDINAL:
+            written = tokens[right.first + bool(right.currency)].key.replace(",", "")
+            base = Decimal(written) if written.replace(".", "").isdecimal() else high
+            for value, unit in right.readings:
+                scale = value / base if base and unit != TIME and low < base else 1
+                self._add([(low * scale, left.currency or unit)])
+        if left.currency:
+            self._add((value, left.currency) for value, unit in right.readings if unit != ORDINAL)
+        if 1900 <= low <= 2100 and not between:  # The season 2015-16 is also 2015-2016.
+            for year in (high % 100, low - low % 100 + high % 100):
+                self._pairs.add(frozenset((low, year)))
+                self._add([(year, BARE)])
+
+    def _add(self, readings: Iterable[Reading]) -> None:
+        for value, unit in readings:
+            self._units[value].add(unit)
+            if unit == PLURAL:  # "the 1990s" are "the 90s", and "under-18s" are under 18.
+                self._units[value % 100 if value > 1900 else value] |= {PLURAL, BARE}
+
+    def violations(
+        self, tokens: list[Token], quantities: list[Quantity], tail: str | None
+    ) -> Iterator[Violation]:
+        """`tail` is what is written so far of the next token, or None in a finished text."""
+        for quantity in quantities:
+            if not _is_claim(tokens, quantity):
+                continue
+            if tail is not None and is_open(tokens, quantity, tail):
+                supported = self._may_grow(tokens, quantity)
+            else:
+                supported = any(map(self._has, quantity.readings))
+            if not supported:
+                yield _violation(tokens, quantity, quantity)
+        for left, right in pairwise(quantities):
+            pair = frozenset((left.numeral.value, right.numeral.value))
+            undecided = tail is not None and is_open(tokens, right, tail)
+            if _is_pair(tokens, left, right) and pair not in self._pairs and not undecided:
+                yield _violation(tokens, left, right)
+        for token in tokens:
+            if token.key in VAGUE and token.key not in self._vague:
+                yield Violation(token.start, token.end, "number")
+
+    def _has(self, reading: Reading) -> bool:
+        value, unit = reading
+        units: Container[str] = self._units.get(value, ())
+        if unit == BARE:
+            return bool(units)
+        if unit == COUNT:
+            return COUNT in units or BARE in units
+        return unit in units or (unit == "age" and BARE in units)
+
+    def _may_grow(self, tokens: list[Token], quantity: Quantity) -> bool:
+        first = tokens[quantity.first + bool(quantity.currency)]
+        if first.kind != "number":
+            # The first word of "twenty-five" gives the first digit; "two dozen" is indexed as 2.
+            return self.may_begin(str(CARDINALS.get(first.key, 0)), quantity.currency)
+        digits = significant(first.key)
+        if following(tokens, quantity.first + bool(quantity.currency) + 1) in ("", "and"):
+            return self.may_begin(digits, quantity.currency)
+        return digits in self._digits.get(quantity.currency, ()) or not digits
+
+    def may_begin(self, digits: str, currency: str = "") -> bool:
+        """Whether some supported number starts with these digits, at any scale."""
+        known = self._digit_prefixes.get(currency)
+        return known is not None and known.has(significant(digits))
+
+
+def is_open(tokens: list[Token], quantity: Quantity, tail: str) -> bool:
+    """Whether words still to come may change what a quantity means."""
+    rest = tokens[quantity.stop : quantity.stop + 5]
+    if len(rest) > 4 or any(token.key not in CONTINUATIONS for token in rest):
+        return False
+    return not tail[:1].isalpha() or _CONTINUATIONS.has(tail)
+
+
+def _is_claim(tokens: list[Token], quantity: Quantity) -> bool:
+    """False for "one of them", "at first", "a second later" and the numbers of a list."""
+    token, before = tokens[quantity.first], at(tokens, quantity.first - 1)
+    if quantity.stop - quantity.first > 1:
+        return True
+    if token.key in ("first", "second"):
+        return token.spaced and (before.key in _BEFORE_RANK or before.text.endswith(("'s", "’s")))
+    return token.key != "one"
+
+
+def _is_pair(tokens: list[Token], left: Quantity, right: Quantity) -> bool:
+    """A score, a range or a fraction: 3-0, 2015/16."""
+    second = tokens[right.first]
+    return (
+        left.stop == right.first
+        and tokens[left.stop - 1].kind == second.kind == "number"
+        and (second.hyphenated or second.gap == "/")
+    )
+
+
+def _violation(tokens: list[Token], first: Quantity, last: Quantity) -> Violation:
+    return Violation(tokens[first.first].start, tokens[last.stop - 1].end, "number")
