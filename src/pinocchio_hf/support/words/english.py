@@ -18,8 +18,9 @@ _NAME_MARGIN = 1.0
 
 @dataclass(frozen=True)
 class English:
-    ordinary: frozenset[str]
-    names: frozenset[str]
+    ordinary: frozenset[str]  # more often written in lower case than with a capital
+    names: frozenset[str]  # names and nothing else: "london", but not "mark"
+    known: frozenset[str]
     ordinary_prefixes: Prefixes
 
 
@@ -39,8 +40,9 @@ def english() -> English:
     adverbs = set(table("lemma_index")["adv"])
     ordinary = {word for word in known if lean.get(word, -1) < 0 or word in adverbs} | stopwords()
     names = {word for word, margin in lean.items() if margin > _NAME_MARGIN and len(word) > 2}
+    names -= ordinary | dictionary
     return English(
-        frozenset(ordinary), frozenset(names - ordinary - dictionary), Prefixes(ordinary)
+        frozenset(ordinary), frozenset(names), frozenset(known | ordinary), Prefixes(ordinary)
     )
 
 

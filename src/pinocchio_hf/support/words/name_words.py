@@ -13,6 +13,11 @@ ROLES = word_set(
     deputy vice former acting spokesman spokeswoman republican democrat democratic conservative
     tory"""
 )
+ALSO_SURNAMES = word_set("king queen prince pope bishop major judge justice constable")
+INSTITUTIONS = word_set(
+    """bank university college school institute academy museum ministry department church court
+    council house republic isle gulf duke duchess earl"""
+)
 PARTICLES = word_set("van von de der den del della di da du la le al el bin ibn")
 # At the start of a sentence these are names, unless a word such as "you" or "the" follows.
 FIRST_NAMES = word_set(
@@ -47,7 +52,8 @@ _SAME = """
     malaysia, malaysian; philippines, philippine, filipino; nepal, nepalese; taiwan, taiwanese;
     australia, australian; canada, canadian; mexico, mexican; brazil, brazilian; cuba, cuban;
     argentina, argentine, argentinian; chile, chilean; colombia, colombian; peru, peruvian;
-    venezuela, venezuelan; jamaica, jamaican;
+    venezuela, venezuelan; jamaica, jamaican; rwanda, rwandan; tanzania, tanzanian;
+    latvia, latvian; lithuania, lithuanian; estonia, estonian; albania, albanian; bosnia, bosnian;
     dr, doctor; prof, professor; gov, governor; sen, senator; sgt, sergeant; lt, lieutenant;
     capt, captain; col, colonel; det, detective; insp, inspector; supt, superintendent;
     rev, reverend; ltd, limited; corp, corporation; ave, avenue; rd, road; mt, mount

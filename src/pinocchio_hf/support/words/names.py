@@ -1,19 +1,25 @@
 """The rule for names: each word is in the source, and words that are joined belong together."""
 
 import re
+from collections import defaultdict
 from collections.abc import Container, Iterable, Iterator
 from itertools import pairwise
 
 from ..lexicon import TITLES, lemma, stopwords
-from .dates import BEFORE_DATE, CALENDAR, MONTH_NAMES, MONTHS, Date
+from .dates import BEFORE_DATE, CALENDAR, MONTHS, Date
 from .english import english
-from .name_words import AFTER_VERB, COMPASS, FIRST_NAMES, NOT_NAMES, PARTICLES, ROLES, SYNONYMS
-from .numerals import NUMBER_WORDS
+from .name_spans import continues_name, find_names, follows_abbreviation, is_name, starts_sentence
+from .name_words import (
+    ALSO_SURNAMES,
+    INSTITUTIONS,
+    NOT_NAMES,
+    ROLES,
+    SYNONYMS,
+)
 from .prefixes import Prefixes
 from .tokens import Token, at
 from .violation import Violation
 
-_BREAK = re.compile(r"""[.!?…:;\n"“‘«(\[•*|—]|\s['`–-]""")
 _LONGEST_SKIP = 3  # middle names that may be dropped, plus one
 
 
@@ -22,8 +28,9 @@ class Names:
         self._words: set[str] = set()
         self._pairs: set[tuple[str, str]] = set()
         self._roles = set(ROLES)
-        self._full_name_starts: set[str] = set()
-        self._leading: set[str] = set()
+        self._starts: set[str] = set()  # words that begin a name
+        self._leading: set[str] = set()  # words that have more of their name after them
+        self._heads: dict[str, set[str]] = defaultdict(set)  # "bank": the X of each "Bank of X"
         for tokens, dates in documents:
             self._index(tokens)
             months = {date.month for date in dates}
@@ -39,17 +46,19 @@ class Names:
             if token.kind == "identifier":
                 self._words.update(re.findall("[a-z]{3,}", key))
             elif token.kind == "word":
-                if token.joined or token.gap.isspace() or _shortened(before, token):
+                if token.joined or token.gap.isspace() or follows_abbreviation(before, token):
                     self._pairs.add((before.key, key))
                     self._add_synonyms(f"{before.key} {key}")
                 if token.text in ("may", "march") and before.key not in BEFORE_DATE and not uncased:
                     continue
                 if uncased or token.text != key or key not in common:
                     self._add_word(key)
-        for run in _runs(tokens, uncased, (), finished=True):
+        for run in find_names(tokens, uncased, (), finished=True):
             self._index_name([tokens[i].key for i in run])
             if at(tokens, run[0] - 1).key == "of":  # "University of Leeds" is "Leeds University".
                 self._pairs.add((tokens[run[-1]].key, at(tokens, run[0] - 2).key))
+            if head := _head(tokens, run[0]):
+                self._heads[head].add(tokens[run[0]].key)
         for title, surname in [pair for pair in self._pairs if pair[0] in TITLES]:
             self._pairs.update((same, surname) for same in SYNONYMS.get(title, ()))
 
@@ -77,20 +86,38 @@ class Names:
                     self._pairs.update((same, word) for word in SYNONYMS.get(other, [other]))
             if later and key in english().ordinary and ROLES.intersection(later[:2]):
                 self._roles.add(key)  # the "Prime" of "Prime Minister"
-            if later and (i == 0 or keys[i - 1] in self._roles):
-                self._full_name_starts.add(key)
+            if i == 0 or keys[i - 1] in self._roles or keys[i - 1] in TITLES:
+                self._starts.update(SYNONYMS.get(key, [key]))
             if later and later[0] not in ROLES:
                 self._leading.add(key)
 
     def violations(
         self, tokens: list[Token], uncased: bool, taken: Container[int], finished: bool
     ) -> Iterator[Violation]:
-        for run in _runs(tokens, uncased, taken, finished):
+        for run in find_names(tokens, uncased, taken, finished):
+            if self._opens_name(tokens, run[0]) and run[0] - 1 not in taken:
+                run = [run[0] - 1, *run]
             words = [tokens[i] for i in run]
             keys = [word.key for word in words]
             if not self._words.issuperset(keys) or not self._belong(words, finished):
                 kind = "date" if CALENDAR.issuperset(keys) else "name"
                 yield Violation(words[0].start, words[-1].end, kind)
+            elif not self._fits_head(_head(tokens, run[0]), keys[0]):
+                yield Violation(tokens[run[0] - 2].start, words[-1].end, "name")
+
+    def _opens_name(self, tokens: list[Token], i: int) -> bool:
+        """Whether the ordinary word that opens a sentence is part of the name after it, as the
+        source's "Hull City" shows for "Hull United". A "New Leeds boss" is only new."""
+        before = at(tokens, i - 1)
+        known = (
+            before.key in self._leading and before.key != "new" and before.key not in stopwords()
+        )
+        return known and before.text.istitle() and continues_name(before, tokens[i])
+
+    def _fits_head(self, head: str, key: str) -> bool:
+        """The "Bank of Scotland" and "England" do not give a "Bank of England"."""
+        known = self._heads.get(head)
+        return not known or key in known or (key, head) in self._pairs
 
     def _belong(self, words: list[Token], finished: bool) -> bool:
         for i, (left, right) in enumerate(pairwise(words)):
@@ -109,24 +136,27 @@ class Names:
             return True
         if left in TITLES:
             return False
-        if left in self._roles or right in self._roles or right in TITLES:
+        if left in self._roles or right in TITLES:
+            return True
+        if right in self._roles and right not in ALSO_SURNAMES:
             return True
         if left in CALENDAR or right in CALENDAR:  # "On Monday Smith said"
             return left not in self._leading or left in CALENDAR
         # A place or a party before a whole name: "Briton Ann Lee", "US Treasury".
-        return left in SYNONYMS or (left not in self._leading and right in self._full_name_starts)
+        whole = left not in self._leading and right in self._leading
+        return right in self._starts and (whole or left in SYNONYMS)
 
     def may_begin(self, tokens: list[Token], partial: Token, taken: Container[int]) -> bool:
         """Whether a half-written word with a capital can still become an acceptable one."""
         tokens = [*tokens, partial]
         i, begun = len(tokens) - 1, partial.key.partition("'")[0]
-        if _starts_sentence(tokens, i):
+        if starts_sentence(tokens, i):
             return self._prefixes.has(begun) or english().ordinary_prefixes.has(begun)
         before = tokens[i - 1]
         if not (
-            _continues(before, partial)
+            continues_name(before, partial)
             and i - 1 not in taken
-            and _is_name(tokens, i - 1, False, True)
+            and is_name(tokens, i - 1, False, True)
         ):
             return self._prefixes.has(begun)
         return any(
@@ -140,68 +170,9 @@ class Names:
         )
 
 
-def is_lower_case_name(word: str, uncased: bool) -> bool:
-    """Where capitals are no guide, any word that English lacks is taken for a name."""
-    if word in english().names or (word in MONTH_NAMES and word not in ("may", "march")):
-        return True
-    unknown = word not in english().ordinary and word not in NOT_NAMES
-    return uncased and (
-        word in TITLES and word != "miss" or (unknown and word.isascii() and len(word) > 1)
-    )
-
-
-def _runs(
-    tokens: list[Token], uncased: bool, taken: Container[int], finished: bool
-) -> Iterator[list[int]]:
-    """The tokens of each name, without particles such as "van"."""
-    run: list[int] = []
-    for i, token in enumerate(tokens):
-        continues = bool(run) and _continues(tokens[i - 1], token)
-        if continues and token.text in PARTICLES:
-            continue
-        named = token.kind == "word" and i not in taken and _is_name(tokens, i, uncased, finished)
-        if run and not (named and continues):
-            yield run
-            run = []
-        if named:
-            run.append(i)
-    if run:
-        yield run
-
-
-def _is_name(tokens: list[Token], i: int, uncased: bool, finished: bool) -> bool:
-    token = tokens[i]
-    key = token.key
-    if token.kind != "word" or key in NOT_NAMES:
-        return False
-    if token.text.islower() or token.text == token.text.lower():
-        return is_lower_case_name(key, uncased)
-    if len(key) > 1 and token.text[1:].lower() != token.text[1:]:
-        return True  # "US", "WHO", "iPhone"
-    if not _starts_sentence(tokens, i):
-        return key not in stopwords() or key in FIRST_NAMES or key in NUMBER_WORDS
-    after = at(tokens, i + 1)
-    if key in FIRST_NAMES:
-        return after.key not in AFTER_VERB and (finished or bool(after.kind))
-    if key in COMPASS:
-        return after.spaced and after.text.istitle()
-    return key not in english().ordinary or (key in TITLES and after.text.istitle())
-
-
-def _starts_sentence(tokens: list[Token], i: int) -> bool:
-    before, token = at(tokens, i - 1), tokens[i]
-    if i == 0:
-        return True
-    return bool(_BREAK.search(token.gap)) and not (
-        before.key in TITLES and _shortened(before, token)
-    )
-
-
-def _shortened(before: Token, token: Token) -> bool:
-    """Whether the full stop between two words is that of "Mr." or of an initial."""
-    return token.gap.strip(" ") == "." and (before.key in TITLES or len(before.key) == 1)
-
-
-def _continues(before: Token, token: Token) -> bool:
-    possessive = before.text[-2:-1] in ("'", "’")
-    return not possessive and (token.spaced or token.gap == "-" or _shortened(before, token))
+def _head(tokens: list[Token], i: int) -> str:
+    """The "bank" of "Bank of England", for the name that starts at token `i`."""
+    head, link = at(tokens, i - 2), at(tokens, i - 1)
+    if link.text == "of" and link.spaced and head.text.istitle() and head.key in INSTITUTIONS:
+        return head.key
+    return ""

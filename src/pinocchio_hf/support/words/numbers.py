@@ -32,7 +32,8 @@ _BEFORE_RANK = word_set("the his her its their my our your")
 CONTINUATIONS = frozenset(
     (*NUMBER_WORDS, *UNIT_WORDS, *SHORT_SCALES, *FILLERS, *MONTHS, "and", "half", "s")
 )
-_CONTINUATIONS = Prefixes(CONTINUATIONS)
+_CONTINUATIONS, _UNIT_WORDS = Prefixes(CONTINUATIONS), Prefixes(UNIT_WORDS)
+_STOPS = frozenset(".,;:!?)")
 
 
 class Numbers:
@@ -99,7 +100,7 @@ class Numbers:
                 self._units[value % 100 if value > 1900 else value] |= {PLURAL, BARE}
 
     def violations(
-        self, tokens: list[Token], quantities: list[Quantity], tail: str | None
+        self, tokens: list[Token], quantities: list[Quantity], tail: Token | None
     ) -> Iterator[Violation]:
         """`tail` is what is written so far of the next token, or None in a finished text."""
         for quantity in quantities:
@@ -145,12 +146,15 @@ class Numbers:
         return known is not None and known.has(significant(digits))
 
 
-def is_open(tokens: list[Token], quantity: Quantity, tail: str) -> bool:
+def is_open(tokens: list[Token], quantity: Quantity, tail: Token) -> bool:
     """Whether words still to come may change what a quantity means."""
-    rest = tokens[quantity.stop : quantity.stop + 5]
-    if len(rest) > 4 or any(token.key not in CONTINUATIONS for token in rest):
+    if tail.gap.strip() in _STOPS and tokens[-1].key not in MONTHS:
         return False
-    return not tail[:1].isalpha() or _CONTINUATIONS.has(tail)
+    words = _UNIT_WORDS if quantity.stop > quantity.numeral.stop else _CONTINUATIONS
+    rest = tokens[quantity.stop : quantity.stop + 5]
+    if len(rest) > 4 or any(token.key not in words for token in rest):
+        return False
+    return not tail.key[:1].isalpha() or words.has(tail.key)
 
 
 def _is_claim(tokens: list[Token], quantity: Quantity) -> bool:

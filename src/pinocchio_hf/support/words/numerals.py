@@ -26,7 +26,7 @@ ORDINALS = dict(
     )
 )
 _SMALL = CARDINALS | ORDINALS
-NUMBER_WORDS = frozenset((*_SMALL, *SCALES))
+NUMBER_WORDS = frozenset((*_SMALL, *SCALES, "dozen"))
 
 
 class Numeral(NamedTuple):
@@ -38,8 +38,28 @@ class Numeral(NamedTuple):
 def read_numeral(tokens: list[Token], i: int) -> Numeral | None:
     """The number that starts at token `i`. A time of day reads as hours.minutes."""
     token = at(tokens, i)
-    if token.kind != "number":
-        return _read_words(tokens, i) if token.key in NUMBER_WORDS else None
+    if token.key == "dozen":
+        return Numeral(_article_value(tokens, i) * 12, i + 1)
+    if token.kind == "number":
+        numeral = _read_digits(tokens, i)
+    elif token.key in NUMBER_WORDS:
+        numeral = _read_words(tokens, i)
+    else:
+        return None
+    value, stop, ordinal = numeral
+    if following(tokens, stop) == "dozen" and not ordinal and value < 100 and value * 2 % 1 == 0:
+        return Numeral(value * 12, stop + 1)
+    return numeral
+
+
+def _article_value(tokens: list[Token], i: int) -> Decimal:
+    """The number of the millions or dozens at `i`, in "a million" or "half a dozen"."""
+    halved = (at(tokens, i - 2).key, at(tokens, i - 1).key) == ("half", "a")
+    return Decimal("0.5" if halved else 1)
+
+
+def _read_digits(tokens: list[Token], i: int) -> Numeral:
+    token = tokens[i]
     digits = token.key.replace(",", "").replace(":", ".", 1).replace(":", "")
     value, after = Decimal(digits), at(tokens, i + 1)
     if not after.gap and after.key in ORDINAL_ENDINGS:
@@ -53,8 +73,7 @@ def read_numeral(tokens: list[Token], i: int) -> Numeral | None:
 def _read_words(tokens: list[Token], i: int) -> Numeral:
     total, group, word = Decimal(0), Decimal(0), tokens[i].key
     if word in SCALES:
-        halved = (at(tokens, i - 2).key, at(tokens, i - 1).key) == ("half", "a")
-        group = Decimal("0.5" if halved else 1)
+        group = _article_value(tokens, i)
     room, ceiling = 100, 10**15  # What may still be added: "twenty" leaves room for "one".
     while True:
         if word in SCALES and group and SCALES[word] < ceiling:

@@ -14,5 +14,8 @@ class Prefixes:
                 return
             yield self._words[i]
 
+    def __contains__(self, word: str) -> bool:
+        return next(self.completions(word), None) == word
+
     def has(self, prefix: str) -> bool:
         return next(self.completions(prefix), None) is not None

@@ -69,16 +69,17 @@ def _leads(tokens: list[Token], i: int) -> bool:
 def _with_unit(tokens: list[Token], i: int, numeral: Numeral) -> Quantity:
     value, stop, ordinal = numeral
     token, after = tokens[i], at(tokens, stop)
-    if ordinal:
-        return Quantity(i, stop, numeral, [(value, ORDINAL)], "")
     if token.gap[-2:] in (" -", " −", "(-") or at(tokens, i - 1).key == "minus":
         value = -value
     scale = SHORT_SCALES.get(following(tokens, stop), 0) if token.kind == "number" else 0
     if token.spaced and (currency := leading_currency(tokens, i - 1)):
         readings = [(value * (scale or 1), unit) for unit in UNITS[tokens[i - 1].key,]]
         return Quantity(i - 1, stop + bool(scale), numeral, readings, currency)
+    if ordinal:
+        return Quantity(i, stop, numeral, [(value, ORDINAL)], "")
     if after.key == "s" and after.gap in ("", "'", "’"):
-        return Quantity(i, stop + 1, numeral, [(value, PLURAL)], "")
+        possessive = [(value, BARE)] if after.gap else []
+        return Quantity(i, stop + 1, numeral, [(value, PLURAL), *possessive], "")
     units, end = read_unit(tokens, stop)
     if ":" in token.key or _CLOCK.intersection(units):
         half = units[0] if _CLOCK.intersection(units) else ""
@@ -88,10 +89,17 @@ def _with_unit(tokens: list[Token], i: int, numeral: Numeral) -> Quantity:
     if scale:
         units, end = read_unit(tokens, stop + 1)
         readings += [(value * scale, unit) for unit in units or [COUNT]]
+    elif not units and _states_age(tokens, i):
+        readings = [(value, "age")]
     elif not units:
         counts = after.kind == "word" and after.joined and after.key not in stopwords()
         readings = [(value, COUNT if counts else BARE)]
     return Quantity(i, end, numeral, readings, "")
+
+
+def _states_age(tokens: list[Token], i: int) -> bool:
+    before = at(tokens, i - 1).key
+    return before in ("age", "aged") or (before == "of" and at(tokens, i - 2).key == "age")
 
 
 def _times(value: Decimal, half: str, written: str) -> list[Decimal]:

@@ -3,34 +3,27 @@
 import re
 from collections.abc import Iterable, Iterator
 
-from ..lexicon import fold
 from .dates import MONTHS, Dates, find_dates
 from .identifiers import Identifiers, in_words
+from .name_spans import is_lower_case_name
 from .name_words import PARTICLES
-from .names import Names, is_lower_case_name
+from .names import Names
 from .numbers import CONTINUATIONS, VAGUE, Numbers, is_open
 from .numerals import NUMBER_WORDS
 from .prefixes import Prefixes
 from .quantities import find_quantities, leading_currency
 from .quotations import Quotations
-from .tokens import LETTER, Token, tokenize
+from .tail import Tail, find_tail
+from .tokens import Token, tokenize
 from .units import SUFFIXES
 from .violation import Violation
 
 _LIST_NUMBER = re.compile(r"^ *\d\d?[.)](?= )", re.MULTILINE)
 _GROWING_LIST_NUMBER = re.compile(r"^ *\d\d?[.)]?\Z", re.MULTILINE)
-_FIRST_LETTER = re.compile(r"[^\W\d_]")
-# The end of a text that more characters could turn into another token.
-_TAIL = re.compile(
-    rf"""(?<![\d])(?P<digits>\.?\d[\d,.:]*+)(?P<suffix>[A-Za-z]*+)\Z
-    | (?<!{LETTER})(?:(?P<dotted>(?:[A-Za-z]\.)++[A-Za-z]?)|(?:{LETTER}++['’`]?)++)\Z""",
-    re.VERBOSE,
-)
-_CHUNK_STARTS = re.compile(r"[#@]|[A-Za-z]+|[0-9]+")
-_LONGEST_TAIL = 2000
+_LOWER_CASE_START = re.compile(r"""[\s"'“‘]*+[a-z]++\s""")
 _LOOK_BACK = 24  # words
 _NUMERIC = NUMBER_WORDS | set(VAGUE) | set(MONTHS)
-_UNSETTLED = CONTINUATIONS | PARTICLES | _NUMERIC | {"the", "minus"}
+_UNSETTLED = CONTINUATIONS | PARTICLES | _NUMERIC | {"the", "minus", "aged"}
 _SUFFIXES = Prefixes(SUFFIXES)
 
 
@@ -73,13 +66,19 @@ class WordRules:
         quotation = next(self._quotations.violations(text, start, finished=False), None)
         if quotation or plain:
             return quotation
-        end, tail = self._split_tail(text, start)
-        tokens = tokenize(text, start, end)
-        written = fold(text[end:]).replace(".", "") if tail else ""
-        found = next(self._check(text, tokens, written), None)
-        return found or (self._check_tail(text, tokens, tail) if tail else None)
+        tail = find_tail(text, self._identifiers.may_begin)
+        tokens = tokenize(text, start, tail.start)
+        gap = text[tokens[-1].end if tokens else start : tail.start]
+        partial = Token("word", tail.word, tail.key, tail.start, len(text), gap)
+        if found := next(self._check(text, tokens, partial), None):
+            return found
+        if tail.digits:
+            return self._check_digits(text, tokens, tail, gap)
+        if tail.word != tail.word.lower() and not self._may_become_name(tokens, partial):
+            return Violation(tail.start, len(text), "name")
+        return None
 
-    def _check(self, text: str, tokens: list[Token], tail: str | None) -> Iterator[Violation]:
+    def _check(self, text: str, tokens: list[Token], tail: Token | None) -> Iterator[Violation]:
         dates = find_dates(tokens)
         taken = {i for date in dates for i in date.tokens}
         taken.update(i for i, token in enumerate(tokens) if _numbers_a_list(text, token))
@@ -93,57 +92,32 @@ class WordRules:
         yield from self._numbers.violations(tokens, quantities, tail)
         yield from self._names.violations(tokens, _is_uncased(text), taken, tail is None)
 
-    def _split_tail(self, text: str, start: int) -> tuple[int, re.Match[str] | None]:
-        """Where the complete tokens end, and the growing one after them if it needs checking."""
-        if not text or text[-1].isspace():
-            return len(text), None
-        chunk = len(text) - len(text[start:][-_LONGEST_TAIL:].rsplit(None, 1)[-1])
-        for piece in _CHUNK_STARTS.finditer(text, chunk):
-            if self._identifiers.may_begin(text[piece.start() :]):
-                tail = _TAIL.search(text, chunk)
-                return min(piece.start(), tail.start() if tail else len(text)), None
-        tail = _TAIL.search(text, chunk)
-        return (tail.start() if tail else len(text)), tail
+    def _check_digits(
+        self, text: str, tokens: list[Token], tail: Tail, gap: str
+    ) -> Violation | None:
+        if _GROWING_LIST_NUMBER.search(text, max(0, tail.start - 8)):
+            return None
+        currency = "" if gap.strip() else leading_currency(tokens, len(tokens) - 1)
+        # "5,6" may be the start of one number, or two numbers.
+        readings = (tail.digits, re.split("[,:]", tail.digits)[0])
+        if not any(self._numbers.may_begin(digits, currency) for digits in readings):
+            return Violation(tail.start, len(text), "number")
+        if tail.digits.isdigit() and not _SUFFIXES.has(tail.suffix.lower()):
+            return Violation(tail.start, len(text), "identifier")
+        return None
 
-    def _check_tail(self, text: str, tokens: list[Token], tail: re.Match[str]) -> Violation | None:
-        start = tail.start()
-        gap = text[tokens[-1].end : start] if tokens else ""
-        if digits := tail["digits"]:
-            if _GROWING_LIST_NUMBER.search(text, max(0, start - 8)):
-                return None
-            if tokens and not gap and tokens[-1].text.isascii() and tokens[-1].text.isalpha():
-                return Violation(tokens[-1].start, len(text), "identifier")
-            currency = "" if gap.strip() else leading_currency(tokens, len(tokens) - 1)
-            # "5,6" may be the start of one number, or two numbers.
-            if not any(
-                self._numbers.may_begin(d, currency)
-                for d in (digits, *re.split("[,:]", digits)[:1])
-            ):
-                return Violation(start, len(text), "number")
-            if digits.isdigit() and not _SUFFIXES.has(tail["suffix"].lower()):
-                return Violation(start, len(text), "identifier")
-            return None
-        if tail[0] == tail[0].lower() or tail["dotted"]:
-            return None
-        partial = Token("word", tail[0], fold(tail[0]), start, len(text), gap)
+    def _may_become_name(self, tokens: list[Token], partial: Token) -> bool:
         quantities = list(find_quantities(tokens))
-        if quantities and is_open(tokens, quantities[-1], partial.key):
-            return None
+        if quantities and is_open(tokens, quantities[-1], partial):
+            return True
         taken = {i for date in find_dates(tokens) for i in date.tokens}
         taken.update(i for quantity in quantities for i in range(quantity.first, quantity.stop))
-        if self._names.may_begin(tokens, partial, taken):
-            return None
-        return Violation(start, len(text), "name")
+        return self._names.may_begin(tokens, partial, taken)
 
 
 def _is_uncased(text: str) -> bool:
     """Judged by the first word, so that the answer holds as the text grows."""
-    letter = _FIRST_LETTER.search(text)
-    return bool(
-        letter
-        and text[letter.start() : letter.start() + 2].islower()
-        and not text[: letter.start()].strip("\"'“‘ \n")
-    )
+    return _LOWER_CASE_START.match(text) is not None
 
 
 def _numbers_a_list(text: str, token: Token) -> bool:

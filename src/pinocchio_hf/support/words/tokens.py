@@ -44,7 +44,7 @@ _TOKEN = re.compile(
     re.VERBOSE,
 )
 _CLITIC = re.compile(r"'(?:s|ll|d|ve|m|re)$")
-_HYPHENS = frozenset("-‐‑‒–−")
+_HYPHENS = frozenset((*"-‐‑‒–−", "--"))
 
 
 class Token(NamedTuple):
