@@ -13,6 +13,7 @@ from .name_words import (
     ALSO_SURNAMES,
     INSTITUTIONS,
     NOT_NAMES,
+    PARTICLES,
     ROLES,
     SYNONYMS,
 )
@@ -29,6 +30,7 @@ class Names:
         self._pairs: set[tuple[str, str]] = set()
         self._roles = set(ROLES)
         self._starts: set[str] = set()  # words that begin a name
+        self._named: set[str] = set()  # words that are part of any name
         self._leading: set[str] = set()  # words that have more of their name after them
         self._heads: dict[str, set[str]] = defaultdict(set)  # "bank": the X of each "Bank of X"
         for tokens, dates in documents:
@@ -40,9 +42,13 @@ class Names:
     def _index(self, tokens: list[Token]) -> None:
         capitals = sum(token.text[0].isupper() for token in tokens)
         uncased = capitals * 50 < len(tokens)
-        common = stopwords()
+        common, before_particle = stopwords(), ""
         for i, token in enumerate(tokens):
             key, before = token.key, at(tokens, i - 1)
+            if before.text in PARTICLES:
+                self._pairs.add((before_particle, key))
+            else:
+                before_particle = before.key
             if token.kind == "identifier":
                 self._words.update(re.findall("[a-z]{3,}", key))
             elif token.kind == "word":
@@ -79,6 +85,7 @@ class Names:
             self._pairs.update(pairwise(words))
 
     def _index_name(self, keys: list[str]) -> None:
+        self._named.update(keys)
         for i, key in enumerate(keys):
             later = keys[i + 1 : i + 1 + _LONGEST_SKIP]
             for other in later:
@@ -126,8 +133,7 @@ class Names:
             # "Mr John Smith" needs only "John Smith" and "Mr Smith".
             later = words[i + 2 : i + 2 + _LONGEST_SKIP]
             titled = any((left.key, word.key) in self._pairs for word in later)
-            awaited = not finished and right.key in self._leading
-            if not (left.key in TITLES and (titled or awaited)):
+            if not (left.key in TITLES and right.key in self._leading and (titled or not finished)):
                 return False
         return True
 
@@ -143,8 +149,9 @@ class Names:
         if left in CALENDAR or right in CALENDAR:  # "On Monday Smith said"
             return left not in self._leading or left in CALENDAR
         # A place or a party before a whole name: "Briton Ann Lee", "US Treasury".
-        whole = left not in self._leading and right in self._leading
-        return right in self._starts and (whole or left in SYNONYMS)
+        if left in SYNONYMS:
+            return right in self._starts or right not in self._named
+        return right in self._starts and right in self._leading and left not in self._leading
 
     def may_begin(self, tokens: list[Token], partial: Token, taken: Container[int]) -> bool:
         """Whether a half-written word with a capital can still become an acceptable one."""

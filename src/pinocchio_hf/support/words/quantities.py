@@ -83,7 +83,7 @@ def _with_unit(tokens: list[Token], i: int, numeral: Numeral) -> Quantity:
     units, end = read_unit(tokens, stop)
     if ":" in token.key or _CLOCK.intersection(units):
         half = units[0] if _CLOCK.intersection(units) else ""
-        readings = [(time, TIME) for time in _times(value, half, token.key)]
+        readings = [(time, TIME) for time in _times(numeral.value, half, token.key)]
         return Quantity(i, end if half else stop, numeral, readings, "")
     readings = [(value, unit) for unit in units]
     if scale:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 
+from ..lexicon import fold
 from .dates import MONTHS, Dates, find_dates
 from .identifiers import Identifiers, in_words
 from .name_spans import is_lower_case_name
@@ -69,11 +70,11 @@ class WordRules:
         tail = find_tail(text, self._identifiers.may_begin)
         tokens = tokenize(text, start, tail.start)
         gap = text[tokens[-1].end if tokens else start : tail.start]
-        partial = Token("word", tail.word, tail.key, tail.start, len(text), gap)
+        partial = Token("word", tail.word, fold(tail.word), tail.start, len(text), gap)
         if found := next(self._check(text, tokens, partial), None):
             return found
         if tail.digits:
-            return self._check_digits(text, tokens, tail, gap)
+            return self._check_digits(text, tokens, tail, partial.spaced)
         if tail.word != tail.word.lower() and not self._may_become_name(tokens, partial):
             return Violation(tail.start, len(text), "name")
         return None
@@ -93,11 +94,11 @@ class WordRules:
         yield from self._names.violations(tokens, _is_uncased(text), taken, tail is None)
 
     def _check_digits(
-        self, text: str, tokens: list[Token], tail: Tail, gap: str
+        self, text: str, tokens: list[Token], tail: Tail, spaced: bool
     ) -> Violation | None:
         if _GROWING_LIST_NUMBER.search(text, max(0, tail.start - 8)):
             return None
-        currency = "" if gap.strip() else leading_currency(tokens, len(tokens) - 1)
+        currency = leading_currency(tokens, len(tokens) - 1) if spaced else ""
         # "5,6" may be the start of one number, or two numbers.
         readings = (tail.digits, re.split("[,:]", tail.digits)[0])
         if not any(self._numbers.may_begin(digits, currency) for digits in readings):

@@ -4,7 +4,6 @@ import re
 from collections.abc import Callable
 from typing import NamedTuple
 
-from ..lexicon import fold
 from .tokens import LETTER, tokenize
 
 _GROWING = re.compile(
@@ -20,7 +19,6 @@ class Tail(NamedTuple):
     """A last token that more characters could turn into another. It may be empty."""
 
     start: int
-    key: str = ""
     word: str = ""
     digits: str = ""
     suffix: str = ""  # the letters after the digits
@@ -37,11 +35,13 @@ def find_tail(text: str, begins_identifier: Callable[[str], bool]) -> Tail:
         if begins_identifier(text[piece.start() :]):
             start = min(start, piece.start())
             return Tail(next((t.start for t in tokens if t.start < start < t.end), start))
+    if not growing:
+        return Tail(len(text))
     # No identifier of the source can follow, so what was read as one whole token stays one,
     # unless its last letters turn out to begin a word: "A9-B", "A9-Bound".
-    whole = next((token for token in tokens if token.start < start < token.end), None)
-    if not growing or (whole and not (growing["word"] and whole.end == len(text))):
-        return Tail(len(text))
-    if any(token.kind == "identifier" and start < token.end < len(text) for token in tokens):
-        return Tail(len(text))
-    return Tail(start, fold(growing[0]).replace(".", ""), **growing.groupdict(""))
+    for token in tokens:
+        ended = token.end < len(text)
+        straddles = token.start < start < token.end and (ended or not growing["word"])
+        if straddles or (token.kind == "identifier" and start < token.end and ended):
+            return Tail(len(text) if token is tokens[-1] else token.end)
+    return Tail(start, **growing.groupdict(""))
