@@ -100,7 +100,7 @@ class Text2TextGenerationPipeline(Pipeline):
         if (truncation := writing.pop("truncation", None)) is not None:
             reading["truncation"] = truncation not in (False, "do_not_truncate")
         if stop := writing.pop("stop_sequence", None):
-            writing["eos_token_id"] = self.tokenizer.encode(stop, add_special_tokens=False)[0]
+            writing["stop_strings"] = [stop]
         showing = {name: writing.pop(name) for name in _RESULT_ARGUMENTS & writing.keys()}
         return reading, writing, showing
 
@@ -157,7 +157,7 @@ class SummarizationPipeline(Text2TextGenerationPipeline):
     return_name = "summary"
 
 
-def _batches(items: Iterable[Any], size: int) -> Iterator[list[Any]]:
+def _batches(items: Any, size: int) -> Iterator[list[Any]]:
     remaining = iter(items)
     while batch := list(islice(remaining, size)):
         yield batch
