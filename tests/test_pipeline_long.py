@@ -87,7 +87,7 @@ def test_truncation_reads_what_the_tokenizer_keeps_and_says_how_much():
 
 def test_a_fact_at_the_end_reaches_the_summary_with_evidence_in_the_original(real):
     model, tokenizer = real("google-t5/t5-small")
-    text = f"{STORM} " * 75 + f"{LIBRARY} " * 12
+    text = f"{STORM} " * 80 + f"{LIBRARY} " * 16
     policy = Policy(checker=OverlapChecker())
     summarize = pipeline(model=model, tokenizer=tokenizer, policy=policy, num_beams=1)
     report = summarize(text, return_report=True, max_new_tokens=60)[0]["report"]
