@@ -8,6 +8,9 @@ import transformers as hf
 from samples import ARTICLES, DIALOGUE
 from tokenizers import Tokenizer, decoders, models, pre_tokenizers, processors, trainers
 
+from pinocchio_hf import Policy
+from pinocchio_hf.support.paper import MaskedModelGuess
+
 PAD, EOS, BOS = 0, 1, 2
 ARCHITECTURES = "bart pegasus marian mbart t5 longt5 led t5gemma encoder-decoder".split()
 MORE_ARCHITECTURES = "blenderbot blenderbot-small m2m_100 plbart mt5 roberta-pair".split()
@@ -76,6 +79,44 @@ def tiny_model(name="bart", seed=0, **options):
     return model
 
 
+def scripted_model(*scripts, unsure_of=None):
+    """A tiny BART that wants to write the first script, failing that the second, and so on.
+
+    Off its scripts it has no preference, but for ending after a full stop. Its cache carries
+    each token in an extra layer, so it reads its prefix as a real model does.
+    """
+    tokenizer, model = tiny_tokenizer(), tiny_model("bart")
+    paths = [[BOS, *tokenizer(script).input_ids] for script in scripts]
+    unsure = tokenizer(unsure_of or "", add_special_tokens=False).input_ids
+    noise = torch.rand(model.config.vocab_size, generator=torch.Generator().manual_seed(0))
+    noise[[PAD, EOS, BOS, *range(len(tokenizer), len(noise))]] = -9.0
+    noise[[n for n in range(len(tokenizer)) if not tokenizer.decode(n).strip()]] = -9.0
+
+    def logits_after(prefix):
+        logits = noise.clone()
+        for rank, path in reversed(list(enumerate(paths))):
+            if path[: len(prefix)] == prefix and len(prefix) < len(path):
+                token = path[len(prefix)]
+                logits[token] = 2.0 if token in unsure[1:-1] else 20.0 - 4 * rank
+        if tokenizer.decode(prefix[-1]) == ".":
+            logits[EOS] = max(logits[EOS], 10.0)
+        return logits
+
+    def follow_script(module, args, kwargs, output):
+        ids = kwargs["decoder_input_ids"]
+        cache = kwargs.get("cache") or kwargs.get("past_key_values")
+        if cache is not None:
+            marks = ids[:, None, :, None].float()
+            ids = cache.self_attention_cache.update(marks, marks, 2)[0][:, 0, :, 0].long()
+        ends = range(ids.shape[1] - output.logits.shape[1] + 1, ids.shape[1] + 1)
+        rows = [torch.stack([logits_after(row[:end]) for end in ends]) for row in ids.tolist()]
+        output["logits"] = torch.stack(rows)
+
+    model.register_forward_hook(follow_script, with_kwargs=True)
+    model.generation_config.max_new_tokens = 120
+    return model
+
+
 def encode(texts, **options):
     return tiny_tokenizer()(texts, return_tensors="pt", padding=True, **options)
 
@@ -93,3 +134,11 @@ class OverlapChecker:
         self.asked += pairs
         words = [[set(re.findall(r"\w+", text.lower())) for text in pair] for pair in pairs]
         return torch.tensor([[0.0, 9.0 if claim <= premise else -9.0] for premise, claim in words])
+
+
+def tiny_policy(name, **changes):
+    """A built-in policy that loads no pretrained model."""
+    policy = Policy.named(name)
+    checks = [check for check in policy.checks if not isinstance(check, MaskedModelGuess)]
+    checker = policy.checker and OverlapChecker()
+    return Policy.named(policy, **({"checks": checks, "checker": checker} | changes))

@@ -13,10 +13,12 @@ if TYPE_CHECKING:
     from .pipelines.factory import register_pipelines as register_pipelines
     from .policy import Policy as Policy
     from .report import Report as Report
+    from .support.checks import Check as Check
 
 # Imported on first use: torch and transformers take seconds, and `--help` should not.
 _HOMES = {
     "BacktrackingMixin": ".decoding.mixin",
+    "Check": ".support.checks",
     "DeadEndCriteria": ".decoding.criteria",
     "Policy": ".policy",
     "Report": ".report",

@@ -45,6 +45,13 @@ class Call:
         return int(max(self.config.num_beams, self.config.num_return_sequences))
 
     @property
+    def returns_best_beam_only(self) -> bool:
+        """Whether nothing that is returned depends on the other beams or on the cache."""
+        config = self.config
+        several = config.num_return_sequences > 1 or config.return_dict_in_generate
+        return bool(config.num_beams > 1 and not (several or config.do_sample))
+
+    @property
     def end_tokens(self) -> list[int]:
         tokens = self.config.eos_token_id
         return [] if tokens is None else [tokens] if isinstance(tokens, int) else list(tokens)
@@ -90,8 +97,8 @@ def encoder_ids(inputs: Tensor | None, arguments: dict[str, Any]) -> Tensor | No
     return None if ids is None or ids.is_floating_point() else ids
 
 
-def running_call(prompt_ids: Tensor) -> tuple[Any, Call, dict[str, Any]]:
-    """The model, prepared call and arguments of the `generate()` that is running a processor.
+def running_call(prompt_ids: Tensor) -> tuple[Any, Call]:
+    """The model and the prepared call of the `generate()` that is running a processor.
 
     transformers hands a processor none of the call's settings. Guessing them would ignore the
     caller's beams and bans, and let a length limit cut a checked sentence, so they are read from
@@ -106,8 +113,7 @@ def running_call(prompt_ids: Tensor) -> tuple[Any, Call, dict[str, Any]]:
         )
     processors, criteria, config = (decoding[name] for name in _DECODING_ARGUMENTS)
     arguments = outer | outer["kwargs"]
-    # Passed in by the caller's own generate(), a cache is the outer pass's and is left alone.
-    refuse_unsupported(config, arguments | {"cache": None, "past_key_values": None})
+    refuse_unsupported(config, arguments)
     call = Call(
         encoder_ids(outer["inputs"], arguments),
         prompt_ids,
@@ -116,7 +122,7 @@ def running_call(prompt_ids: Tensor) -> tuple[Any, Call, dict[str, Any]]:
         config,
         decoding["model_kwargs"],
     )
-    return decoding["self"], call, arguments
+    return decoding["self"], call
 
 
 def running_processors() -> Any:

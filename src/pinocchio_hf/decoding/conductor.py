@@ -1,6 +1,7 @@
 """Runs every input's plan side by side, so that their searches and checks share batches."""
 
 from collections.abc import Callable
+from contextlib import closing
 from typing import TYPE_CHECKING, Any
 
 import torch
@@ -45,6 +46,7 @@ class Conductor:
             self._encoded,
             mask,
             self._word_positions(mask),
+            processor.vocabulary.full_stop,
             detailed=bool(policy.checks or policy.required),
         )
         lanes_per_input = call.rows_per_input // self._limits.beams
@@ -64,6 +66,10 @@ class Conductor:
 
     def run(self) -> list[list[Output]]:
         """Each input's `num_return_sequences` outputs."""
+        with closing(self._decoder):
+            return self._run()
+
+    def _run(self) -> list[list[Output]]:
         self._width = self._decoder.begin(self._starts)
         count = self._call.config.num_return_sequences if self._limits.beams > 1 else 1
         plans = [plan(lane, count) for lane in self._lanes]
@@ -108,6 +114,9 @@ class Conductor:
         )
         front = shallow_copy(self._twin)
         front.forward = round_.forward
+        # The caller's hooks run on the twin, where the model is computed.
+        front._forward_hooks.clear()
+        front._forward_pre_hooks.clear()
         # The call's other settings already live in its processors and criteria.
         front.generation_config = GenerationConfig()
         settings = {name: getattr(call.config, name) for name in _SEARCH_SETTINGS}

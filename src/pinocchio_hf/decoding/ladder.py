@@ -1,1 +1,143 @@
-class Ladder: ...
+"""The ladder: each sentence of a draft is kept, steered, copied or left out, in that order."""
+
+from collections.abc import Generator
+from typing import Any
+
+from ..support.clauses import cuts, has_final_mark, is_malformed
+from ..support.lexicon import content_lemmas
+from ..support.questions import Asking, together
+from ..support.references import is_stranded, keeps_antecedent
+from ..support.sentences import split_sentences
+from ..support.speech import swap_speakers
+from ..support.verifier import Support, assess, trust
+from .copying import Copier, Step
+from .lane import Lane
+from .output import Output
+from .search import Tokens
+from .steering import Steering
+from .summary import Summary, Wording
+
+# Steering a writer that is trusted this much would only lead it to the copy, and more slowly.
+_ALREADY_COPIES = 1.5
+_STEERED_BEAMS = 2
+_LONGEST_STEERED = 64
+
+
+class Ladder:
+    def __init__(self, lane: Lane, drafts: list[Tokens], rank: int) -> None:
+        """It repairs the draft of this rank. The others help to say what the model meant."""
+        self._lane, self._source = lane, lane.source
+        self._draft = drafts[rank % len(drafts)]
+        self._wanted = [self._words(draft) for draft in drafts]
+        self._favour = trust(lane.vocabulary.decode(self._draft), lane.source)
+        self._summary = Summary(lane, self._draft[: lane.first_word(self._draft)])
+        self._copier = Copier(lane, self._summary)
+
+    def climb(self) -> Generator[Any, Any, Output]:
+        summary, lane = self._summary, self._lane
+        drafted = lane.sentences(self._draft, len(summary.path))
+        wordings = [Wording(text, "model", tokens) for text, tokens in drafted]
+        stump = None
+        if wordings and lane.was_cut_off(self._draft) and not has_final_mark(wordings[-1].text):
+            stump = wordings[-1]
+        wordings, unread = self._within_limit(wordings)
+        yield from self._assess([wording for wording in wordings if wording is not stump])
+        lost: list[str] = []
+        for n, wording in enumerate(wordings):
+            stranded = lost and not keeps_antecedent(wording.text, lost, summary.text)
+            if not stranded and (yield from self._keep(wording)):
+                lost = []
+                continue
+            lane.backtracks += 1
+            lost.append(wording.text)
+            summary.dropped.append(wording.text)
+            later = [other.text for other in wordings[n + 1 :] if self._passes(other)]
+            if not summary.says(wording.text):
+                start = lane.first_word(self._draft) + sum(len(w.tokens) for w in wordings[:n])
+                yield from self._repair(wording, self._draft[:start], later, bool(stranded))
+        summary.dropped += unread
+        if not summary.wordings and lane.opens_sentence(summary.path):
+            yield from self._copier.summarise(self._wanted)
+        return summary.output()
+
+    def _within_limit(self, wordings: list[Wording]) -> tuple[list[Wording], list[str]]:
+        limit = self._lane.policy.max_sentences or len(wordings)
+        return wordings[:limit], [wording.text for wording in wordings[limit:]]
+
+    def _repair(self, failed: Wording, before: Tokens, later: list[str], stranded: bool) -> Step:
+        lane, summary = self._lane, self._summary
+        options = self._shortened(failed, before)
+        if swapped := swap_speakers(failed.text, self._source.speakers):
+            options.append(Wording(swapped, "steered"))
+        is_all = not (summary.wordings or later)
+        if is_all or self._favour < _ALREADY_COPIES:
+            options += yield from self._steered()
+        rejected = {failed.text, *later}
+        options = list({o.text: o for o in options if o.text not in rejected}.values())
+        may_lean = is_stranded(failed.text) and not stranded
+        options = [option for option in options if may_lean or not is_stranded(option.text)]
+        yield from self._assess(options)
+        for option in sorted(filter(self._passes, options), key=_worth, reverse=True):
+            assert option.support is not None
+            # A sentence steered all the way to a copy is the next rung's to choose.
+            if not option.support.verbatim and (yield from self._keep(option)):
+                return True
+        if is_all or not lane.opens_sentence(summary.path):
+            return False
+        return (yield from self._copier.replace(failed.text, later))
+
+    def _steered(self) -> Generator[Any, Any, list[Wording]]:
+        """Roll back to the sentence's start, and search again with weight moved to the source."""
+        lane, opening = self._lane, self._summary.path
+        if self._summary.room < 2:
+            return []
+
+        def ends(path: Tokens) -> bool:
+            if len(path) - len(opening) >= _LONGEST_STEERED:
+                return True
+            if not lane.vocabulary.text(path[-1]).endswith((".", "!", "?", '"')):
+                return False
+            return len(split_sentences(lane.vocabulary.decode(path[len(opening) :]) + " The")) > 1
+
+        steering = Steering(lane.source_tokens, lane.vocabulary, lane.end)
+        search = yield from lane.search(opening=opening, steer=steering, ends=ends)
+        options = []
+        for rank, found in enumerate(search.finished[:_STEERED_BEAMS]):
+            self._wanted.append(self._words(found.tokens))
+            for text, tokens in lane.sentences(found.tokens, len(opening))[:1]:
+                wording = Wording(text, "steered", tokens)
+                options += [wording] if has_final_mark(text) else []
+                options += [] if rank else self._shortened(wording, opening)
+        return options
+
+    def _shortened(self, wording: Wording, before: Tokens) -> list[Wording]:
+        """Roll back to a failed clause: the sentence ended where the model could have ended it."""
+        texts = self._lane.shortenings(before, wording.tokens, wording.text, cuts(wording.text))
+        return [Wording(text, "steered") for text in texts[:2]]
+
+    def _assess(self, wordings: list[Wording]) -> Asking[None]:
+        supports = yield from together([self._support(wording) for wording in wordings])
+        for wording, support in zip(wordings, supports, strict=True):
+            wording.support = support
+
+    def _support(self, wording: Wording) -> Asking[Support]:
+        support = yield from assess(wording.text, self._source, self._favour, self._lane.threshold)
+        malformed = not support.verbatim and is_malformed(wording.text)
+        return Support(0.0, support.evidence) if malformed else support
+
+    def _passes(self, wording: Wording) -> bool:
+        return wording.support is not None and wording.support.score >= self._lane.threshold
+
+    def _keep(self, wording: Wording) -> Step:
+        if not self._passes(wording) or self._summary.says(wording.text):
+            return False
+        return (yield from self._summary.add(wording))
+
+    def _words(self, path: Tokens) -> frozenset[str]:
+        return frozenset(content_lemmas(self._lane.vocabulary.decode(path)))
+
+
+def _worth(wording: Wording) -> float:
+    """Among those that pass, a fuller sentence is more likely to tell the story."""
+    assert wording.support is not None
+    return wording.support.score + 0.02 * min(25, len(wording.text.split()))

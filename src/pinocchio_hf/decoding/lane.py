@@ -2,6 +2,7 @@
 
 from collections.abc import Generator
 from dataclasses import replace
+from functools import cached_property
 from typing import Any
 
 from torch import Tensor
@@ -9,8 +10,8 @@ from torch import Tensor
 from ..policy import Policy
 from ..report import Refusal, Token
 from ..runtime.decoder import Prediction
+from ..support.clauses import claims, has_final_mark
 from ..support.gate import Gate, Verdict
-from ..support.sentences import split_sentences
 from ..support.source import Source
 from ..support.vocabulary import Vocabulary
 from .call import Call
@@ -20,6 +21,8 @@ from .search import Attempt, Search, Tokens
 # Copied tokens to compute ahead of each beam. Four rows cost a CPU as little as one; more do not.
 _GUESSED = 3
 _SAMPLED_CANDIDATES = 50
+# The log-probability of a full stop under which a sentence is taken to be incomplete.
+_LEAST_STOP = -5.5
 
 
 class Lane:
@@ -36,6 +39,7 @@ class Lane:
         self.policy, self.source, self.vocabulary, self.start = policy, source, vocabulary, start
         self.limits = call.limits()
         self.end: Tokens = tuple(call.end_tokens[:1])
+        self.threshold = max(0.1, policy.strictness)
         self.backtracks = 0
         self._gate = Gate(policy, source, vocabulary, embeddings)
         self._predictions = predictions
@@ -44,44 +48,77 @@ class Lane:
         if policy.checks_tokens:
             sampled = (call.config.top_k or _SAMPLED_CANDIDATES) if call.config.do_sample else 0
             candidates = max(candidates, policy.candidates or 0, sampled * self.limits.beams)
-        self._attempt = Attempt(
-            start, self._judge, policy.max_backtracks, candidates, guess=self._guess
-        )
+        self._candidates = candidates
+
+    @cached_property
+    def source_tokens(self) -> Tokens:
+        """Without the instruction, which the encoder's own tokens have."""
+        return self.vocabulary.encode(self.source.text[self.source.start : self.source.end])
 
     def search(self, **changes: Any) -> Generator[Attempt, Search, Search]:
-        search = yield replace(self._attempt, **changes)
+        backtracks = self.policy.max_backtracks
+        usual = Attempt(self.start, self._judge, backtracks, self._candidates, self._guess)
+        search = yield replace(usual, **changes)
         self.backtracks += search.backtracks
         self._verdicts |= search.verdicts
         return search
 
-    def write(self, opening: Tokens, path: Tokens) -> Generator[Attempt, Search, int]:
+    def write(self, opening: Tokens, path: Tokens) -> Generator[Attempt, Search, bool]:
         """Go on from `opening` along `path`, in one pass of the model.
 
-        Returns how much of it the checks and the caller's own processors let through.
+        Returns whether the checks and the caller's own processors let all of it through.
         """
-
-        def steer(prefix: Tokens, scores: Tensor) -> Tensor:
-            token = path[len(prefix)]
-            scores = only(scores, token)
-            if token in self.limits.end_tokens:
-                scores[token] = 0.0  # A minimum length never forces more text.
-            return scores
 
         search = yield from self.search(
             opening=opening,
             max_backtracks=0,
-            steer=steer,
+            steer=lambda prefix, scores: only(scores, path[len(prefix)]),
             guess=lambda prefix: path[len(prefix) : -1],
             ends=path.__eq__,
         )
-        return search.front
+        return bool(search.finished) and search.finished[0].tokens == path
 
-    def sentence_ends(self, tokens: Tokens) -> list[tuple[str, int]]:
-        """Each sentence of a path, with the number of tokens up to its end."""
-        text = self.vocabulary.decode(tokens)
-        spans = split_sentences(text)
-        ends = self.vocabulary.boundaries(tokens, [end for _, end in spans])
-        return [(text[a:b], end) for (a, b), end in zip(spans, ends, strict=True)]
+    def has_searched(self, path: Tokens) -> bool:
+        """Whether a search has already taken this path, and so checked and traced it."""
+        return path in self._verdicts and self._verdicts[path].passed
+
+    def was_cut_off(self, path: Tokens) -> bool:
+        """By a limit, which may also have forced the end token."""
+        return len(path) >= self.limits.max_length or path[-1] not in self.limits.end_tokens
+
+    def opens_sentence(self, path: Tokens) -> bool:
+        """False in the middle of a sentence that a decoder prompt began."""
+        text = self.vocabulary.decode(path).strip()
+        return path != self.start or not text or text.endswith(":") or has_final_mark(text)
+
+    def sentences(self, path: Tokens, start: int) -> list[tuple[str, Tokens]]:
+        """The text and tokens of each sentence after `start`, with a prompt's words that it ends."""
+        text = self.vocabulary.decode(path)
+        skipped = len(self.vocabulary.decode(path[:start])) * self.opens_sentence(path[:start])
+        spans = [(skipped + a, skipped + b) for a, b in claims(text[skipped:])]
+        ends = self.vocabulary.boundaries(path, [end for _, end in spans])
+        return [
+            (text[a:b], path[max(start, first) : last])
+            for (a, b), first, last in zip(spans, [start, *ends], ends, strict=False)
+            if last > max(start, first)
+        ]
+
+    def shortenings(
+        self, before: Tokens, tokens: Tokens, text: str, offsets: list[int]
+    ) -> list[str]:
+        """`text` ended at those offsets where the model finds a full stop likely, likeliest first."""
+        path = before + tokens
+        shift = self.vocabulary.decode(path).find(text[:20], len(self.vocabulary.decode(before)))
+        if shift < 0 or not self.vocabulary.full_stop:
+            return []
+        chances = {}
+        ends = self.vocabulary.boundaries(path, [shift + offset for offset in offsets])
+        for offset, end in zip(offsets, ends, strict=True):
+            prediction = self._predictions.get(path[:end])
+            whole = self.vocabulary.decode(path[:end]).endswith(text[:offset])
+            if whole and prediction and prediction.stop > _LEAST_STOP:
+                chances[text[:offset] + "."] = prediction.stop
+        return sorted(chances, key=lambda short: -chances[short])
 
     def first_word(self, tokens: Tokens) -> int:
         """The position after the prompt and any special tokens that follow it."""

@@ -101,9 +101,8 @@ class BacktrackingMixin:
             stock = super(BacktrackingMixin, twin).generate
             result = stock(inputs, None, processors, criteria, streamer=streamer, **_own(kwargs))
         else:
-            result = (
-                {"sequences": sequences(outputs, call)} if as_dict else sequences(outputs, call)
-            )
+            result = sequences(outputs, call)
+            result = {"sequences": result} if as_dict else result
         if not as_dict:
             return result
         kind = SupportedBeamOutput if call.config.num_beams > 1 else SupportedOutput

@@ -22,10 +22,9 @@ def plan(lane: Lane, count: int) -> Generator[Any, Any, list[Output]]:
     search = yield from lane.search()
     drafts = [hypothesis.tokens for hypothesis in search.finished]
     if checked:
-        ladder = Ladder(lane, drafts or list(search.beams) or [lane.start])
-        outputs = []
+        drafts, outputs = drafts or list(search.beams) or [lane.start], []
         for rank in range(count):
-            outputs.append((yield from ladder.climb(rank)))
+            outputs.append((yield from Ladder(lane, drafts, rank).climb()))
         return outputs
     if policy.word_rules:
         # A caller's stopping criteria can end a text in the middle of a name.
@@ -42,7 +41,9 @@ def plan(lane: Lane, count: int) -> Generator[Any, Any, list[Output]]:
 def _filtered(lane: Lane, draft: Tokens) -> Output:
     """The paper's filters on backtracks and entropy, and the limit on sentences."""
     policy, begin = lane.policy, len(lane.start)
-    sentences = lane.sentence_ends(draft)
+    # Tokens before the first word, such as a language code, stay whatever is dropped.
+    first = lane.first_word(draft)
+    sentences = lane.sentences(draft, first)
 
     def entropy(positions: range) -> float:
         return fmean([lane.entropy(draft, position) for position in positions] or [0.0])
@@ -55,11 +56,9 @@ def _filtered(lane: Lane, draft: Tokens) -> Output:
         if entropy(range(begin, len(draft))) >= limits[backtracks - 1]:
             return abstention(lane, "high_entropy", wanted)
 
-    # Tokens before the first word, such as a language code, stay whatever is dropped.
-    first = lane.first_word(draft)
     kept, dropped, positions = [], [], list(range(begin, first))
-    for text, end in sentences:
-        own, first = range(first, end), max(first, end)
+    for text, spelling in sentences:
+        own, first = range(first, first + len(spelling)), first + len(spelling)
         limit = policy.max_sentence_entropy if len(sentences) > 1 else None
         if len(kept) == policy.max_sentences or (limit is not None and entropy(own) > limit):
             dropped.append(text)

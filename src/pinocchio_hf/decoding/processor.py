@@ -16,6 +16,7 @@ from ..report import Report
 from ..runtime.architectures import cross_attention_modules
 from ..runtime.fast import fast_twin
 from ..runtime.linear import check_precision
+from ..runtime.one_row import compute_first_beams_only
 from ..support.entailment import Checker, load_checker
 from ..support.paper.first_names import trained_pipeline
 from ..support.prompt import check_prompt
@@ -89,8 +90,11 @@ class SupportedLogitsProcessor(LogitsProcessor):
             return state.round.admit(input_ids, scores)
         processors = running_processors()
         if state.follower is None or processors is None or state.followed() is not processors:
-            model, call, _ = running_call(input_ids)
+            model, call = running_call(input_ids)
             outputs = self.decode(fast_twin(model, self.precision), call, None)
+            if call.returns_best_beam_only:
+                beams = call.config.num_beams
+                compute_first_beams_only(model, call.model_arguments, beams, processors)
             state.follower, state.followed = Follower(outputs, call), weakref.ref(processors)
         return state.follower(input_ids, scores)
 

@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING, Any
 
 from torch import Tensor
 
+from ..policy import DEFAULT_CHECKER
 from ..support.encoded import EncodedSource
 from ..support.prompt import source_span
 from ..support.source import Source
@@ -40,7 +41,7 @@ def read_sources(
             read, span = read[span[0] : span[1]], (0, span[1] - span[0])
         # A decoder prompt is the caller's own wording.
         allow = (*policy.allow, *filter(None, [vocabulary.decode(start).strip()]))
-        source = Source(read, allow, span)
+        source = Source(read, allow, span, english_checker=policy.checker == DEFAULT_CHECKER)
         source.encoded = EncodedSource(row, read, vocabulary)
         sources.append(source)
     return sources

@@ -42,6 +42,10 @@ class RepeatedCrossAttention:
         mask = None if self.mask is None else self.mask[inputs]
         return self._encoder_arguments(self.encoded[0][inputs], mask)
 
+    def close(self) -> None:
+        self.cache.layers.clear()
+        self._whole, self.encoded, self.weights = [], None, None
+
     def _encoder_arguments(self, states: Tensor, mask: Tensor | None) -> dict[str, Any]:
         encoded = type(self.encoded)(last_hidden_state=states)
         return {"encoder_outputs": encoded, "attention_mask": mask}

@@ -1,5 +1,6 @@
 """The decoder as a memo from a token prefix to the model's prediction after it."""
 
+import math
 from collections import deque
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
@@ -35,6 +36,8 @@ class Prediction:
     #: The last layer's cross-attention, (head, source position).
     attention: Tensor | None = None
     entropy: float | None = None
+    #: The log-probability of a full stop.
+    stop: float = -math.inf
     #: The source position that draws most attention, special tokens aside.
     attended: int | None = None
     #: With `detailed`: the ten likeliest tokens, and each head's (weight, position) of its peak.
@@ -44,9 +47,16 @@ class Prediction:
 
 class Decoder:
     def __init__(
-        self, twin: Any, encoded: Any, mask: Tensor | None, words: Tensor, detailed: bool
+        self,
+        twin: Any,
+        encoded: Any,
+        mask: Tensor | None,
+        words: Tensor,
+        stop: Tokens,
+        detailed: bool,
     ) -> None:
-        """`words` marks the source positions that `attended` may name."""
+        """`words` marks the source positions that `attended` may name; `stop` is a full stop."""
+        self._stop = stop
         self._twin, self._words, self._detailed = twin, words, detailed
         self._cross = cross_attention(twin, encoded, mask)
         self._columns = Columns(count=_SCRATCH_SLOT + 1)
@@ -67,13 +77,13 @@ class Decoder:
         self._capacity = _KEPT_LOGITS // len(logits)
         return len(logits)
 
-    def has(self, input: int, prefix: Tokens) -> bool:
+    def _has(self, input: int, prefix: Tokens) -> bool:
         prediction = self.known[input].get(prefix)
         return prediction is not None and prediction.logits is not None
 
     def predict(self, requests: list[Request]) -> Tensor:
         """Float32 logits for prefixes of one length. Only those not known are computed."""
-        missing = {request[:2]: request for request in requests if not self.has(*request[:2])}
+        missing = {request[:2]: request for request in requests if not self._has(*request[:2])}
         if missing:
             self._run(list(missing.values()))
         predictions: list[Any] = [self.known[index][prefix] for index, prefix, _ in requests]
@@ -86,6 +96,12 @@ class Decoder:
         while len(self._with_logits) > self._capacity:
             oldest = self._with_logits.popleft()
             oldest.logits = oldest.attention = None
+
+    def close(self) -> None:
+        """Free the caches now. The twin's wrappers form cycles, which are collected much later."""
+        self._cross.close()
+        for held in (self._cache, self._with_logits, *self.known):
+            held.clear()
 
     def _run(self, requests: list[Request]) -> None:
         length = len(requests[0].prefix)
@@ -137,6 +153,8 @@ class Decoder:
         """Statistics for all rows at once, so that a GPU is waited for per step, not per token."""
         log_probs = logits.log_softmax(-1).clamp_(min=-1e4)
         facts = {"entropy": (-(log_probs.exp() * log_probs).sum(-1)).tolist()}
+        if self._stop:
+            facts["stop"] = log_probs[:, self._stop[0]].tolist()
         if self._detailed:
             facts["likeliest"] = logits.topk(min(10, logits.shape[-1])).indices.tolist()
         if predictions[0].attention is not None:

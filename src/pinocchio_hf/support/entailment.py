@@ -62,6 +62,7 @@ def load_checker(checker: Any, device: Any = None, precision: str | None = None)
 def _load(name: str, device: str | None, precision: str | None) -> Checker:
     from sentence_transformers import CrossEncoder
 
+    from ..runtime.constant_inputs import remember_position_projections
     from ..runtime.linear import accelerate_linear_layers
 
     try:
@@ -70,6 +71,7 @@ def _load(name: str, device: str | None, precision: str | None) -> Checker:
     except (OSError, ValueError) as error:
         raise OSError(f"cannot load the checker {name}: {error}") from error
     accelerate_linear_layers(encoder, precision)
+    remember_position_projections(encoder)
     return Checker(encoder)
 
 

@@ -19,9 +19,17 @@ def fold(text: str) -> str:
     """Lower case, without accents or typographic marks. The length may change."""
     if text.isascii():
         return text.lower().replace("`", "'")
+    return plain_letters(text).lower()
+
+
+def plain_letters(text: str) -> str:
     # "Â£" is a pound sign that was decoded twice.
     text = unicodedata.normalize("NFKD", re.sub("Â(?=[\xa0-\xbf])", "", text))
-    return "".join(c for c in text if not unicodedata.combining(c)).translate(_PLAIN_MARKS).lower()
+    return "".join(c for c in text if not unicodedata.combining(c)).translate(_PLAIN_MARKS)
+
+
+def plain_words(text: str) -> list[str]:
+    return WORD.findall(fold(text))
 
 
 @cache
@@ -39,6 +47,12 @@ def stopwords() -> frozenset[str]:
     return frozenset(STOP_WORDS)
 
 
+@cache
+def verbs() -> frozenset[str]:
+    """Base forms."""
+    return frozenset(table("lemma_index")["verb"])
+
+
 def is_number(word: str) -> bool:
     from spacy.lang.en.lex_attrs import like_num
 
@@ -54,5 +68,5 @@ def lemma(word: str) -> str:
 def content_lemmas(text: str) -> list[str]:
     """The lemmas of the words that carry meaning, in order."""
     common = stopwords()
-    words = WORD.findall(fold(text))
+    words = plain_words(text)
     return [lemma(w) for w in words if w not in common and (len(w) > 1 or w.isdigit())]

@@ -6,16 +6,17 @@ from collections.abc import Sequence
 from .lexicon import fold
 from .sentences import Span, split_sentences, trim
 
+_TEXT = "(?:article|text|dialogue|conversation|passage|document)"
 _ASKS = (
     r"(?:please,? |briefly |now |(?:can|could|would) you (?:please )?)*"
     r"(?:summari[sz]e|sum up|condense|paraphrase|rewrite|tl;?dr"
     r"|(?:write|give|generate|create|produce|provide|make|read|describe|explain|extract|list|tell"
     r"|what|how|here is|in)\b[^.:?!]{0,100}"
     r"\b(?:summar\w+|gist|headline|tl;?dr|(?:main|key) (?:points?|ideas?)"
-    r"|(?:following|above|preceding) (?:\w+ )?(?:article|text|dialogue|conversation|passage|document)"
-    r"|th(?:is|at|e) (?:article|text|dialogue|conversation|passage|document) (?:about|above|below)))"
+    rf"|(?:following|above|preceding) (?:\w+ )?{_TEXT}"
+    rf"|th(?:is|at|e) {_TEXT} (?:about|above|below)))"
 )
-_LABEL = r"(?:article|text|dialogue|conversation|passage|document|input|summary|answer|tl;?dr)\s*:"
+_LABEL = rf"(?:{_TEXT}|input|summary|answer|tl;?dr)\s*:"
 # What often follows the request itself: "Keep it short. Use at most 20 words."
 _CONDITION = (
     r"(?:use|keep|be|do not|don't|mention|include|focus|avoid|answer|respond|write|only|always"
@@ -75,7 +76,7 @@ def _only_requests(text: str, position: int) -> bool:
 
 
 def _matched_length(text: str, template: str) -> int:
-    """How much of `text` the template covers. Tokenizers change spacing and case, and lose marks."""
+    """How much of `text` the template covers. Tokenizers change spacing, case and marks."""
     wanted = [char for char in fold(template) if char.isalnum()]
     marks = [char for char in re.split(r"[^\W_]", template)[-1] if not char.isspace()]
     position = 0

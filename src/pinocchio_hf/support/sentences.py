@@ -7,7 +7,9 @@ from .lexicon import word_set
 Span = tuple[int, int]
 
 _BOUNDARY = re.compile(
-    r"""(?P<stop>[.!?…](?<![.!?…]{2})(?:[.!?…]|\ \.)*+["'”’)\]]*+)(?=\s)|[。！？]|\n"""
+    r"""(?P<stop>[.!?…](?<![.!?…]{2})(?:[.!?…]|\ \.)*+["'”’)\]]*+(?:\ "(?=\s))?)(?=\s)"""
+    # Summarisers drop the full stop before a closing quotation mark.
+    r"""|(?<=\w)["”](?=\ (?:The|But|He|She|It|They|His|Her|This)\ [a-z])|[。！？]|\n"""
 )
 _LAST_WORD = re.compile(r"[\w.]*$")
 _NEXT_WORD = re.compile(r"""\s*["'“‘(\[#]*(\w*)""")
@@ -57,10 +59,12 @@ def _ends_sentence(text: str, boundary: re.Match[str]) -> bool:
     word = last[0].lower() if last else ""
     if word in _LEADS_ON or (word in _BEFORE_NUMBER and after[:1].isdigit()):
         return False
+    if word.isdigit() and after.isdigit() and "$" in before[-8:]:
+        return False  # "$ 59. 95", as tokenised text has it
     if word in _MAY_END or re.fullmatch(r"([^\W\d]\.)*[^\W\d]", word):
         return after in _OPENERS
-    # Some models and sources write no capitals at all.
-    return not after[:1].islower() or before == before.lower() or before.endswith(" ")
+    # Some models and sources start sentences in lower case, so only an abbreviation holds on.
+    return not after[:1].islower() or len(word) > 3 or before == before.lower() or not word
 
 
 def _is_wrapped(text: str, position: int, next_word: str) -> bool:

@@ -2,20 +2,60 @@
 
 from collections.abc import Sequence
 from functools import cached_property
+from itertools import pairwise
 
 from .encoded import EncodedSource
+from .evidence import EvidenceIndex
+from .lexicon import WORD, plain_words
+from .speech import speaker_name
+from .statements import Statement, read_statements
 from .words import WordRules
+from .words.english import english
+
+# Of the words without a capital. English news has over 0.9, and French under 0.7.
+_ENGLISH_SHARE = 0.75
 
 
 class Source:
     #: Set when the source is a model's input.
     encoded: EncodedSource
 
-    def __init__(self, text: str, allow: Sequence[str] = (), span: tuple[int, int] | None = None):
+    def __init__(
+        self,
+        text: str,
+        allow: Sequence[str] = (),
+        span: tuple[int, int] | None = None,
+        english_checker: bool = False,
+    ) -> None:
         """`span` is the part of the text that counts as evidence, if not all of it does."""
-        self.text, self.allow = text, tuple(allow)
+        self.text, self.allow, self._english_checker = text, tuple(allow), english_checker
         self.start, self.end = span or (0, len(text))
 
     @cached_property
     def word_rules(self) -> WordRules:
         return WordRules(self.text[self.start : self.end], self.allow)
+
+    @cached_property
+    def statements(self) -> list[Statement]:
+        return read_statements(self.text, self.start, self.end)
+
+    @cached_property
+    def index(self) -> EvidenceIndex:
+        return EvidenceIndex(self.statements)
+
+    @cached_property
+    def speakers(self) -> list[str]:
+        """Empty for prose."""
+        return sorted({speaker_name(s.speaker) for s in self.statements if s.speaker})
+
+    @cached_property
+    def word_pairs(self) -> frozenset[tuple[str, str]]:
+        return frozenset(pairwise(plain_words(self.text[self.start : self.end])))
+
+    @cached_property
+    def checker_can_read(self) -> bool:
+        """An English checker's word on another language is worth nothing."""
+        written = WORD.findall(self.text[self.start : self.end])
+        words = [word.lower() for word in written if word.isalpha() and not word[0].isupper()]
+        known = sum(word in english().ordinary for word in words)
+        return not self._english_checker or known >= _ENGLISH_SHARE * len(words)

@@ -2,7 +2,10 @@
 
 from bisect import bisect_left
 from collections.abc import Sequence
+from functools import cached_property
 from typing import Any
+
+from .lexicon import fold, plain_letters, stopwords
 
 
 class Vocabulary:
@@ -12,6 +15,24 @@ class Vocabulary:
         self.special = frozenset(tokenizer.all_special_ids)
         self._anchor = self.encode("a")
         self._texts: dict[int, str] = {}
+
+    @cached_property
+    def full_stop(self) -> tuple[int, ...]:
+        return self.encode("a.")[len(self._anchor) :][-1:]
+
+    @cached_property
+    def function_tokens(self) -> list[int]:
+        """The tokens of stop words and light punctuation."""
+        text = f"A An The {' '.join(sorted(stopwords()))} said says a, a's a-a"
+        return sorted(set(self.encode(text)) - self.special)
+
+    def spellable(self, text: str) -> str | None:
+        """The text as this vocabulary writes it; None if a word or a symbol would be lost."""
+        for form in (text, plain_letters(text)):
+            written = self.decode(self.encode(form)).strip()
+            if "".join(fold(written).split()) == "".join(fold(text).split()):
+                return written
+        return None
 
     def text(self, token: int) -> str:
         """The text that a token adds, with its leading space if it starts a word."""

@@ -25,7 +25,7 @@ class FirstNameRule:
         self._nlp = trained_pipeline(pipeline) if pipeline else None
 
     def replacement(self, refused: Candidate) -> str | None:
-        """ "Mr Smith" or "Smith", if the refused token starts a first name for an attended person."""
+        """The titled or bare surname, if the token starts a first name for an attended person."""
         word, written = refused.text.strip(), refused.vocabulary.decode(refused.prefix)
         starts_word = refused.text[:1].isspace() or not written.strip()
         if not (starts_word and word.istitle()) or word.lower() in TITLES:

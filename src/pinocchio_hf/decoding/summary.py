@@ -1,0 +1,92 @@
+"""A summary in the making: the checked sentences so far, and the path that spells them."""
+
+from collections.abc import Generator
+from dataclasses import dataclass
+from typing import Any
+
+from ..report import Origin, Sentence
+from ..support.lexicon import content_lemmas
+from ..support.verifier import Support
+from .lane import Lane
+from .output import Output, abstention, answer
+from .search import Tokens
+
+
+@dataclass
+class Wording:
+    """One way to write a sentence. Without `tokens`, the tokenizer spells it."""
+
+    text: str
+    origin: Origin
+    tokens: Tokens = ()
+    support: Support | None = None
+
+
+class Summary:
+    def __init__(self, lane: Lane, opening: Tokens) -> None:
+        self._lane, self._opening = lane, opening
+        self.path = opening
+        self.wordings: list[Wording] = []
+        self.dropped: list[str] = []
+
+    @property
+    def text(self) -> str:
+        return " ".join(wording.text for wording in self.wordings)
+
+    @property
+    def room(self) -> int:
+        """For tokens, less the one that ends the output."""
+        return self._lane.limits.max_length - len(self.path) - len(self._lane.end)
+
+    @property
+    def is_full(self) -> bool:
+        return len(self.wordings) == self._lane.policy.max_sentences
+
+    def says(self, sentence: str, share: float = 0.9) -> bool:
+        """Whether a sentence so far has this share of the sentence's words."""
+        words = set(content_lemmas(sentence))
+        return any(
+            len(words.intersection(content_lemmas(wording.text))) >= share * len(words)
+            for wording in self.wordings
+        )
+
+    def add(self, wording: Wording) -> Generator[Any, Any, bool]:
+        """False if it does not fit, or a token check or the caller's own processors refuse it."""
+        lane = self._lane
+        path = self.path + (wording.tokens or lane.vocabulary.encode_after(self.path, wording.text))
+        if len(path) > lane.limits.max_length - len(lane.end) and not lane.has_searched(path):
+            return False
+        # What gets out must be what was checked, though a vocabulary may lack a character.
+        written = lane.vocabulary.decode(path)
+        if not written.rstrip().endswith(wording.text) or lane.source.word_rules.violations(
+            written
+        ):
+            return False
+        if not lane.has_searched(path) and not (yield from lane.write(self.path, path)):
+            return False
+        self.path = path
+        self.wordings.append(wording)
+        return True
+
+    def clear(self) -> None:
+        self.path, self.wordings = self._opening, []
+
+    def output(self) -> Output:
+        lane = self._lane
+        if not self.wordings:
+            return abstention(lane, "unsupported", self.dropped)
+        sentences, scores = [], []
+        for wording in self.wordings:
+            assert wording.support is not None
+            evidence = sorted(statement.span for statement in wording.support.evidence)
+            scores.append(wording.support.score)
+            sentences.append(Sentence(wording.text, wording.origin, scores[-1], evidence, True))
+        return answer(
+            lane,
+            (self.path + lane.end)[: lane.limits.max_length],
+            sentences,
+            supported=True,
+            score=min(scores),
+            dropped=self.dropped,
+            tokens=lane.trace(self.path, list(range(len(lane.start), len(self.path)))),
+        )

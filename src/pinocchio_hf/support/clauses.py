@@ -1,0 +1,68 @@
+"""Where a sentence may be cut short, and whether one is whole."""
+
+import re
+
+from .lexicon import WORD, content_lemmas, word_set
+from .sentences import Span, split_sentences
+
+_BOUNDARY = re.compile(
+    r"(?<=[\w%)\"”])(?:[,;] | (?:-{1,2}|[–—]) | (?=(?:after|amid|and|as|at|because|before|but|by|"
+    r"despite|during|following|for|from|in|on|over|since|to|when|where|which|while|who|with) ))"
+)
+# A tail with one of these may say who claims the head, or that it is in doubt or untrue.
+_QUALIFIES = re.compile(
+    r"\b(?:if|unless|until|except|only|not|no|never|nor|without|but|although|though|however|"
+    r"sa(?:id|ys?)|told|according|alleg\w+|claim\w*|report\w*|den(?:y|ies|ied)|believe[sd]?|"
+    r"suggest\w*|found|heard|warn\w*|may|might|could|would)\b|n['’]t\b",
+    re.IGNORECASE,
+)
+_NEEDS_MORE = word_set(
+    "a an the and or but of to with by for from at as than because its their is are was were has "
+    "have had been be will would"
+)
+_FINAL_MARK = re.compile(r"""[.!?…。！？]["'”’)\]]*$|["”]$""")
+
+
+def claims(summary: str) -> list[Span]:
+    """A summary's sentences. Those inside one quotation stay together, to stand or fall as one."""
+    spans: list[Span] = []
+    for start, end in split_sentences(summary):
+        if spans and _is_open(summary[spans[-1][0] : start]) and re.search('["”]', summary[start:]):
+            start = spans.pop()[0]
+        spans.append((start, end))
+    return spans
+
+
+def cuts(sentence: str) -> list[int]:
+    """Offsets at which a trailing clause or phrase starts, outside quotations and brackets."""
+    offsets = (boundary.start() for boundary in _BOUNDARY.finditer(sentence))
+    return [n for n in offsets if len(sentence[:n].split()) >= 5 and not _is_open(sentence[:n])]
+
+
+def tail_qualifies(sentence: str, cut: int) -> bool:
+    return bool(
+        _QUALIFIES.search(sentence, cut) or re.search(r"\b(?:not|no)\b|n't", sentence[:cut])
+    )
+
+
+def has_final_mark(sentence: str) -> bool:
+    return bool(_FINAL_MARK.search(sentence))
+
+
+def is_malformed(sentence: str) -> bool:
+    """A stump or a loop."""
+    words = WORD.findall(sentence.lower())
+    if not words or "\ufffd" in sentence or _is_open(sentence):
+        return True
+    ends_in_capital = sentence.rstrip(".").endswith("A")  # "vitamin A."
+    dangles = words[-1] in ("a", "an", "the", "and", "or") or not has_final_mark(sentence)
+    if dangles and words[-1] in _NEEDS_MORE and not ends_in_capital:
+        return True
+    content = content_lemmas(sentence)
+    triples = list(zip(content, content[1:], content[2:], strict=False))
+    stutters = re.search(r"\b([^\W\d]+(?:\W+\w+){0,2})\W+\1\b", sentence.lower())
+    return bool(stutters) or len(set(triples)) < len(triples)
+
+
+def _is_open(text: str) -> bool:
+    return len(re.findall('["“”]', text)) % 2 == 1 or text.count("(") > text.count(")")

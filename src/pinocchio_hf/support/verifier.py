@@ -1,0 +1,125 @@
+"""How well the source supports one sentence, and where."""
+
+import math
+import re
+from dataclasses import dataclass
+from itertools import pairwise
+
+from .copies import copy_of
+from .evidence import missing, stem
+from .lexicon import content_lemmas, plain_words
+from .questions import Asking, Question
+from .references import is_stranded
+from .source import Source
+from .speech import attributed, speaks_unattributed, swap_speakers
+from .statements import Statement
+
+# A longer claim could be cut off by the checker's window, and its end would go unread.
+_LONGEST_CLAIM = 150
+_PROSE_EVIDENCE, _DIALOGUE_EVIDENCE = 3, 5
+_MOST_UNFOUND_WORDS = 3
+_NEAR = 3
+# The log-odds of an entailment probability of 0.9. Under it, nothing else can raise a score to 0.5.
+_LEAST_ENTAILMENT = 2.2
+
+
+@dataclass(frozen=True)
+class Support:
+    score: float
+    evidence: list[Statement]
+    #: The claim is a source sentence, word for word.
+    verbatim: bool = False
+
+
+def trust(draft: str, source: Source) -> float:
+    """Log-odds in a writer's favour: one that keeps to the source's phrases is seldom wrong."""
+    pairs = list(pairwise(plain_words(draft)))
+    new = sum(pair not in source.word_pairs for pair in pairs) / max(1, len(pairs))
+    return 2.0 * min(1.0, max(0.0, (0.45 - new) / 0.25))
+
+
+def find_evidence(claim: str, source: Source) -> list[Statement]:
+    """The sentences that hold the claim's words, the one that holds most first."""
+    words = content_lemmas(claim)
+    most = _DIALOGUE_EVIDENCE if source.speakers else _PROSE_EVIDENCE
+    evidence = source.index.cover(words, most)
+    # "He resigned" and a reply mean little without the sentence before.
+    for statement in list(evidence):
+        leans = source.speakers or is_stranded(statement.text)
+        before = source.statements[statement.index - 1]
+        if leans and statement.index and len(evidence) < most and before not in evidence:
+            evidence.append(before)
+    return evidence
+
+
+def settled(claim: str, evidence: list[Statement], source: Source) -> Support | None:
+    """The support of a claim that needs no entailment model to tell."""
+    if not evidence or evidence[0].corrected:
+        return Support(0.0, evidence)
+    words, best = plain_words(claim), evidence[0]
+    forms = [copy_of(best, source, claim), None if best.speaker else best.text]
+    same_mood = claim.endswith("?") == best.text.endswith("?")
+    if same_mood and any(form and plain_words(form) == words for form in forms):
+        return Support(1.0, [best], verbatim=True)
+    others = [word for word in missing(content_lemmas(claim), [best]) if word.isdigit()]
+    outdated = any(s.corrected and not s.lemmas.isdisjoint(others) for s in evidence)
+    if outdated or len(words) > _LONGEST_CLAIM or not source.checker_can_read:
+        return Support(0.0, evidence)
+    return None
+
+
+def assess(claim: str, source: Source, favour: float, needed: float) -> Asking[Support]:
+    """A score for decoding, which can afford false alarms. It stops once `needed` is out of reach.
+
+    The weights are a logistic regression on model-labelled ratings of 862 candidate sentences.
+    """
+    evidence = find_evidence(claim, source)
+    if support := settled(claim, evidence, source):
+        return support
+    words = content_lemmas(claim)
+    unfound = {word for word in words if not source.index.has(word)}
+    if len(unfound) > _MOST_UNFOUND_WORDS or (source.speakers and speaks_unattributed(claim)):
+        return Support(0.0, evidence)
+    whole = yield from entailment(claim, evidence, source)
+    joins = _new_joins(words, evidence)
+
+    def score(alone: float) -> float:
+        odds = 0.42 * whole + 0.12 * alone - 0.1 * joins - 1.2 + favour
+        return probability(min(odds, whole - _LEAST_ENTAILMENT))
+
+    if len(evidence) == 1 or source.speakers:
+        return Support(score(whole), evidence)
+    # Errors are mostly true words wrongly joined, so one sentence that says it all counts for more.
+    if score(-7.0) >= needed or score(7.0) < needed or len(missing(words, evidence[:1])) > 3:
+        return Support(score(-7.0), evidence)
+    return Support(score((yield from entailment(claim, evidence[:1], source))), evidence)
+
+
+def entailment(claim: str, evidence: list[Statement], source: Source) -> Asking[float]:
+    """In log-odds. In a dialogue, the claim must fit better than with its speakers swapped."""
+    premise = " ".join(attributed(s) for s in sorted(evidence, key=lambda s: s.index))
+    claim = re.sub(r"#(\w+)#", r"\1", claim)
+    (chance,) = yield [Question(premise, claim)]
+    odds = _log_odds(chance)
+    if odds > 0 and (swapped := swap_speakers(claim, source.speakers)):
+        (rival,) = yield [Question(premise, swapped)]
+        return min(odds, _LEAST_ENTAILMENT + 2 * (odds - _log_odds(rival)))
+    return odds
+
+
+def probability(log_odds: float) -> float:
+    return 1 / (1 + math.exp(-log_odds))
+
+
+def _log_odds(chance: float) -> float:
+    return math.log((chance + 1e-4) / (1 - chance + 1e-4))
+
+
+def _new_joins(words: list[str], evidence: list[Statement]) -> int:
+    """How many neighbouring content words of the claim are not near each other in the evidence."""
+    near = set()
+    for statement in evidence:
+        stems = [stem(word) for word in content_lemmas(attributed(statement))]
+        for n, first in enumerate(stems):
+            near.update((first, second) for second in stems[max(0, n - _NEAR) : n + _NEAR + 1])
+    return sum(pair not in near for pair in pairwise(map(stem, words)))
