@@ -36,7 +36,8 @@ class Systems:
                 copied = map(nearest_sentence, sources, beams)
                 yield "copy", [{"text": text, "origins": ["copied"]} for text in copied]
         if penalty:
-            beams = self._texts(sources, encoder_repetition_penalty=self.args.penalty)
+            # In a batch, transformers rewards the padding as if it were source text.
+            beams = self._texts(sources, encoder_repetition_penalty=self.args.penalty, batch_size=1)
             yield "penalty", [{"text": texts[0]} for texts in beams]
         for name, summarize in self.careful.items():
             yield name, [_output(first["report"]) for first, *_ in self._run(summarize, sources)]
