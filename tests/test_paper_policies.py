@@ -88,7 +88,11 @@ class Seen:
             [Seen("x", (4,), words="ferry run of by for with at on zop zup")],
             [Seen("x", (4,), words="ferry zep of by for with at on zop zup")],
         ),
-        (paper.InTopPiece(), [Seen(" ferry", (0,)), Seen(" running", (0,))], [Seen(" ferry", (1,))]),
+        (
+            paper.InTopPiece(),
+            [Seen(" ferry", (0,)), Seen(" running", (0,))],
+            [Seen(" ferry", (1,))],
+        ),
         (paper.InMostPieces(), [Seen(" ferry", (2, 3, 4))], [Seen(" ferry", (0, 1))]),
         (paper.InWeightyPieces(), [Seen(" ferry", (1, 2))], [Seen(" ferry", (2, 3, 4))]),
         (
@@ -181,7 +185,9 @@ def test_the_filter_on_backtracks_and_entropy(limits, reason):
 
 
 def test_an_uncertain_sentence_is_dropped():
-    model = scripted_model("The trust said. He will bring drinks. They said.", unsure_of=" He will bring drinks.")
+    model = scripted_model(
+        "The trust said. He will bring drinks. They said.", unsure_of=" He will bring drinks."
+    )
     report = report_of(model, Policy.named("off", max_sentence_entropy=2.75), max_new_tokens=30)
     assert report.text == "The trust said. They said."
     assert report.dropped == ["He will bring drinks."]

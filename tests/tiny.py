@@ -106,6 +106,9 @@ def scripted_model(*scripts, unsure_of=None):
         ids = kwargs["decoder_input_ids"]
         cache = kwargs.get("cache") or kwargs.get("past_key_values")
         if cache is not None:
+            layers = cache.self_attention_cache.layers
+            if len(layers) == 2 and not cache.self_attention_cache.layer_class_to_replicate:
+                layers.append(hf.cache_utils.DynamicLayer())
             marks = ids[:, None, :, None].float()
             ids = cache.self_attention_cache.update(marks, marks, 2)[0][:, 0, :, 0].long()
         ends = range(ids.shape[1] - output.logits.shape[1] + 1, ids.shape[1] + 1)

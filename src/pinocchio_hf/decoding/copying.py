@@ -83,7 +83,12 @@ class Copier:
         text = copy_of(statement, self._source, self._summary.text)
         # In the source's first sentence a pronoun is no more stranded here than there.
         stranded = text and is_stranded(text) and (statement.index or self._summary.wordings)
-        return None if text is None or stranded else self._lane.vocabulary.spellable(text)
+        small_talk = statement.speaker and len(statement.lemmas) < 2
+        return (
+            None
+            if text is None or stranded or small_talk
+            else self._lane.vocabulary.spellable(text)
+        )
 
     def _add(self, statement: Statement, text: str) -> Step:
         lane, summary = self._lane, self._summary

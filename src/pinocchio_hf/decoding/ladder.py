@@ -3,7 +3,7 @@
 from collections.abc import Generator
 from typing import Any
 
-from ..support.clauses import cuts, has_final_mark, is_malformed
+from ..support.clauses import cuts, has_final_mark, is_malformed, without_label
 from ..support.lexicon import content_lemmas
 from ..support.questions import Asking, together
 from ..support.references import is_stranded, keeps_antecedent
@@ -67,6 +67,8 @@ class Ladder:
     def _repair(self, failed: Wording, before: Tokens, later: list[str], stranded: bool) -> Step:
         lane, summary = self._lane, self._summary
         options = self._shortened(failed, before)
+        if unlabelled := without_label(failed.text):
+            options.append(Wording(unlabelled, "steered"))
         if swapped := swap_speakers(failed.text, self._source.speakers):
             options.append(Wording(swapped, "steered"))
         is_all = not (summary.wordings or later)
@@ -121,6 +123,8 @@ class Ladder:
             wording.support = support
 
     def _support(self, wording: Wording) -> Asking[Support]:
+        if self._lane.breaks_word_rules(wording.text):
+            return Support(0.0, [])
         support = yield from assess(wording.text, self._source, self._favour, self._lane.threshold)
         malformed = not support.verbatim and is_malformed(wording.text)
         return Support(0.0, support.evidence) if malformed else support

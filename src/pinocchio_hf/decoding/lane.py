@@ -2,10 +2,8 @@
 
 from collections.abc import Generator
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any
-
-from torch import Tensor
 
 from ..policy import Policy
 from ..report import Refusal, Token
@@ -18,8 +16,7 @@ from .call import Call
 from .round import only
 from .search import Attempt, Search, Tokens
 
-# Copied tokens to compute ahead of each beam. Four rows cost a CPU as little as one; more do not.
-_GUESSED = 3
+_GUESSED = 4
 _SAMPLED_CANDIDATES = 50
 # The log-probability of a full stop under which a sentence is taken to be incomplete.
 _LEAST_STOP = -5.5
@@ -53,15 +50,24 @@ class Lane:
     @cached_property
     def source_tokens(self) -> Tokens:
         """Without the instruction, which the encoder's own tokens have."""
-        return self.vocabulary.encode(self.source.text[self.source.start : self.source.end])
+        return self.vocabulary.encode(self.source.prose)
 
     def search(self, **changes: Any) -> Generator[Attempt, Search, Search]:
         backtracks = self.policy.max_backtracks
-        usual = Attempt(self.start, self._judge, backtracks, self._candidates, self._guess)
+        judge = partial(self._judge, self._gate)
+        usual = Attempt(self.start, judge, backtracks, self._candidates, self._guess)
         search = yield replace(usual, **changes)
         self.backtracks += search.backtracks
         self._verdicts |= search.verdicts
         return search
+
+    def draft(self) -> Generator[Attempt, Search, Search]:
+        """The first search. If sentences will be checked, the word rules wait for them.
+
+        Refusing a name in mid-word makes a model stammer, and changes the sentences around it.
+        """
+        gate = replace(self._gate, drafting=self.policy.checker is not None)
+        return (yield from self.search(judge=partial(self._judge, gate)))
 
     def write(self, opening: Tokens, path: Tokens) -> Generator[Attempt, Search, bool]:
         """Go on from `opening` along `path`, in one pass of the model.
@@ -74,9 +80,13 @@ class Lane:
             max_backtracks=0,
             steer=lambda prefix, scores: only(scores, path[len(prefix)]),
             guess=lambda prefix: path[len(prefix) : -1],
+            forced=True,
             ends=path.__eq__,
         )
         return bool(search.finished) and search.finished[0].tokens == path
+
+    def breaks_word_rules(self, text: str) -> bool:
+        return self.policy.word_rules and bool(self.source.word_rules.violations(text))
 
     def has_searched(self, path: Tokens) -> bool:
         """Whether a search has already taken this path, and so checked and traced it."""
@@ -153,8 +163,8 @@ class Lane:
             )
         return trace
 
-    def _judge(self, prefix: Tokens, token: int, last: bool, forced: bool) -> Verdict:
-        return self._gate.judge(prefix, token, self._predictions[prefix], last, forced)
+    def _judge(self, gate: Gate, prefix: Tokens, token: int, last: bool, forced: bool) -> Verdict:
+        return gate.judge(prefix, token, self._predictions[prefix], last, forced)
 
     def _guess(self, prefix: Tokens) -> Tokens:
         room = min(_GUESSED, self.limits.max_length - 1 - len(prefix))

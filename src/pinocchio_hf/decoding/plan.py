@@ -19,19 +19,17 @@ def plan(lane: Lane, count: int) -> Generator[Any, Any, list[Output]]:
     checked = policy.checker is not None
     if (checked or policy.checks_tokens) and source.start == source.end:
         return [abstention(lane, "empty_source", []) for _ in range(count)]
-    search = yield from lane.search()
+    search = yield from lane.draft()
     drafts = [hypothesis.tokens for hypothesis in search.finished]
     if checked:
         drafts, outputs = drafts or list(search.beams) or [lane.start], []
         for rank in range(count):
             outputs.append((yield from Ladder(lane, drafts, rank).climb()))
         return outputs
-    if policy.word_rules:
-        # A caller's stopping criteria can end a text in the middle of a name.
-        rules = source.word_rules
-        drafts = [d for d in drafts if not rules.violations(lane.vocabulary.decode(d))]
-    elif search.gave_up:
-        drafts = []
+    # A caller's stopping criteria can end a text in the middle of a name.
+    drafts = [d for d in drafts if not lane.breaks_word_rules(lane.vocabulary.decode(d))]
+    if search.gave_up and not policy.word_rules:
+        drafts = []  # As in the paper, even if a hypothesis had finished.
     outputs = [_filtered(lane, draft) for draft in drafts[:count]]
     reached = [lane.vocabulary.decode(beam).strip() for beam in search.beams][:1]
     missing = range(count - len(outputs))

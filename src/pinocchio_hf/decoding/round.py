@@ -40,7 +40,9 @@ class Round:
         for row, prefix in enumerate(decoder_input_ids.tolist()):
             self._rows.setdefault((row // self._beams, tuple(prefix)), row)
         requests = {
-            row: Request(self._inputs[lane], beam, search.attempt.guess(beam))
+            row: Request(
+                self._inputs[lane], beam, search.attempt.guess(beam), search.attempt.forced
+            )
             for lane, search in self._at_front()
             for beam, row in self._live(lane, search)
         }

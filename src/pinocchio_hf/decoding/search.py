@@ -61,6 +61,8 @@ class Attempt:
     max_backtracks: int
     candidates: int
     guess: Callable[[Tokens], Tokens]
+    #: Whether `guess` gives the only path that `steer` allows.
+    forced: bool = False
     #: Changes a beam's scores before candidates are ranked.
     steer: Callable[[Tokens, "Tensor"], "Tensor"] | None = None
     #: Whether a path is complete although it has no end token.

@@ -58,9 +58,7 @@ class Summary:
             return False
         # What gets out must be what was checked, though a vocabulary may lack a character.
         written = lane.vocabulary.decode(path)
-        if not written.rstrip().endswith(wording.text) or lane.source.word_rules.violations(
-            written
-        ):
+        if not written.rstrip().endswith(wording.text) or lane.breaks_word_rules(written):
             return False
         if not lane.has_searched(path) and not (yield from lane.write(self.path, path)):
             return False

@@ -17,6 +17,8 @@ Tokens = tuple[int, ...]
 # Logits are large, so only the latest are kept. A step back to an older one runs that step again.
 _KEPT_LOGITS = 16 * 1024 * 1024
 _SCRATCH_SLOT = 0
+# A pass is bound by reading the weights, so this many guessed tokens add little to its time.
+_SPARE_ROWS = 8
 
 
 class Request(NamedTuple):
@@ -25,6 +27,8 @@ class Request(NamedTuple):
     input: int
     prefix: Tokens
     guess: Tokens = ()
+    #: The guess is a path that is being forced.
+    certain: bool = False
 
 
 @dataclass(eq=False)
@@ -84,9 +88,14 @@ class Decoder:
     def predict(self, requests: list[Request]) -> Tensor:
         """Float32 logits for prefixes of one length. Only those not known are computed."""
         missing = {request[:2]: request for request in requests if not self._has(*request[:2])}
-        if missing:
-            self._run(list(missing.values()))
-        predictions: list[Any] = [self.known[index][prefix] for index, prefix, _ in requests]
+        spans = [request for request in missing.values() if request.certain]
+        others = [request for request in missing.values() if not request.certain]
+        # A pass is saved only if every beam's guess is right, so one without any spoils it.
+        ahead = _SPARE_ROWS // len(others) if others and all(r.guess for r in others) else 0
+        for group in (spans, [r._replace(guess=r.guess[: min(ahead, 4)]) for r in others]):
+            if group:
+                self._run(group)
+        predictions: list[Any] = [self.known[index][prefix] for index, prefix, *_ in requests]
         logits = torch.stack([prediction.logits for prediction in predictions]).float()
         if any(prediction.entropy is None for prediction in predictions):
             self._describe(predictions, logits, [request.input for request in requests])
@@ -108,10 +117,10 @@ class Decoder:
         past = min(self._known_length(request) for request in requests)
         if self._cross.takes_spans:
             room = max(length, self._limit) if self._limit else None
-            self._forward([(i, (prefix + guess)[:room]) for i, prefix, guess in requests], past)
+            self._forward([(r.input, (r.prefix + r.guess)[:room]) for r in requests], past)
             return
         for end in range(past + 1 if past else length, length + 1):
-            self._forward([(i, prefix[:end]) for i, prefix, _ in requests], past and end - 1)
+            self._forward([(r.input, r.prefix[:end]) for r in requests], past and end - 1)
 
     def _known_length(self, request: Request) -> int:
         known, length = self.known[request.input], len(request.prefix) - 1

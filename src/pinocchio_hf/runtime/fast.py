@@ -1,6 +1,6 @@
 """A twin of a model that computes the same values sooner."""
 
-from functools import wraps
+from functools import partial, wraps
 from typing import Any
 
 from torch import Tensor, nn
@@ -12,10 +12,28 @@ from .twin import twin
 
 def fast_twin(model: Any, precision: str | None) -> Any:
     fast = twin(model)
-    accelerate_linear_layers(fast, precision)
+    encoder = fast.get_encoder()
+    accelerate_linear_layers(fast, precision, set(fast.modules()) - set(encoder.modules()))
+    for module in fast.modules():
+        _fuse(module)
     if cross_attention_modules(fast):
-        _skip_padding(fast.get_encoder())
+        _skip_padding(encoder)
     return fast
+
+
+def _fuse(module: Any) -> None:
+    """T5 spells out in several operators what torch has as one."""
+    name = type(module).__name__
+    if "forward" in vars(module):
+        return
+    if name == "NewGELUActivation":
+        module.forward = partial(nn.functional.gelu, approximate="tanh")
+    elif name == "Dropout" and not module.training:
+        module.forward = lambda x: x
+    elif name == "T5Attention" and module.has_relative_attention_bias:
+        # Otherwise each layer copies the permuted bias again.
+        compute = module.compute_bias
+        module.compute_bias = lambda *args, **kwargs: compute(*args, **kwargs).contiguous()
 
 
 def _skip_padding(encoder: Any) -> None:

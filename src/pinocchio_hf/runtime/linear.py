@@ -1,8 +1,8 @@
-"""Faster linear layers. The only file that uses torch's oneDNN operators, which are not public."""
+"""Faster linear layers. The only file that uses torch's non-public oneDNN and FBGEMM operators."""
 
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Container
 from dataclasses import dataclass
 from functools import cache, partial
 from typing import Any
@@ -21,7 +21,7 @@ _SMALLEST = 128 * 1024
 class _Prepared:
     identity: tuple[Any, ...]
     sample: Tensor
-    kernel: Kernel | None
+    kernel: Kernel
 
 
 _prepared = WeakIdKeyDictionary()
@@ -33,11 +33,16 @@ def check_precision(precision: str | None) -> None:
         raise ValueError(f"unknown precision {precision!r}: choose bfloat16 or int8")
 
 
-def accelerate_linear_layers(twin: nn.Module, precision: str | None) -> None:
-    """Give a twin's large linear layers the fastest kernel that this machine has for them."""
+def accelerate_linear_layers(
+    twin: nn.Module, precision: str | None, stepwise: Container[nn.Module] = ()
+) -> None:
+    """Give a twin's large linear layers the fastest kernel that this machine has for them.
+
+    The `stepwise` layers see a few rows at a time, so their time goes on reading weights.
+    """
     with _lock, torch.no_grad():
-        for layer in twin.modules():
-            if _is_plain_and_large(layer) and (kernel := _kernel(layer.weight, precision)):
+        for layer in filter(_is_plain_and_large, twin.modules()):
+            if kernel := _kernel(layer.weight, precision, layer in stepwise):
                 layer.forward = partial(kernel, bias=layer.bias)
 
 
@@ -51,8 +56,8 @@ def _is_plain_and_large(layer: Any) -> bool:
     )
 
 
-def _kernel(weight: Any, precision: str | None) -> Kernel | None:
-    if precision is None and not (weight.is_cpu and _packing_pays(weight.dtype)):
+def _kernel(weight: Any, precision: str | None, stepwise: bool) -> Kernel | None:
+    if precision is None and not (weight.is_cpu and _pays(_packed, weight.dtype)):
         return None
     # Edits through `.data`, such as merging an adapter, leave the version as it was. They show in
     # the sample, which crosses every row and every column.
@@ -62,18 +67,19 @@ def _kernel(weight: Any, precision: str | None) -> Kernel | None:
     by_precision = _prepared.setdefault(weight, {})
     known = by_precision.get(precision)
     if not (known and known.identity == identity and torch.equal(known.sample, sample)):
-        known = _Prepared(identity, sample, _build(weight.detach(), precision))
+        known = _Prepared(identity, sample, _build(weight.detach(), precision, stepwise))
         by_precision[precision] = known
     return known.kernel
 
 
-def _build(weight: Tensor, precision: str | None) -> Kernel:
+def _build(weight: Tensor, precision: str | None, stepwise: bool) -> Kernel:
     if precision == "int8":
         return _int8(weight)
     if precision is None:
-        return _packed(weight)
+        halves = stepwise and weight.dtype == torch.float32 and _pays(_half_stored, weight.dtype)
+        return _half_stored(weight) if halves and _fits_float16(weight) else _packed(weight)
     narrow = weight.to(torch.bfloat16)
-    if weight.is_cpu and _packing_pays(torch.bfloat16):
+    if weight.is_cpu and _pays(_packed, torch.bfloat16):
         kernel = _packed(narrow)
     else:
         kernel = lambda x, bias: nn.functional.linear(x, narrow, bias)  # noqa: E731
@@ -86,18 +92,31 @@ def _packed(weight: Tensor) -> Kernel:
     return lambda x, bias: linear(x, packed, bias, "none", [], "")
 
 
+def _fits_float16(weight: Tensor) -> bool:
+    """True of checkpoints that were trained in half precision and saved wider, such as BART."""
+    return all(torch.equal(part.half().float(), part) for part in weight.split(256))
+
+
+def _half_stored(weight: Tensor) -> Kernel:
+    """The same weights in half the bytes. The arithmetic stays float32."""
+    packed = torch.ops.quantized.linear_prepack_fp16(weight.contiguous(), None)
+    linear = torch.ops.quantized.linear_dynamic_fp16.default
+    return lambda x, bias: _add(linear(x, packed), bias)
+
+
 def _int8(weight: Tensor) -> Kernel:
     """One scale per output channel and one per token. A single scale per tensor garbles BART."""
     if not weight.is_cpu:
         raise ValueError("precision='int8' runs on the CPU only: use 'bfloat16' on this device")
     levels, scales = _quantise(weight)
-    packed = torch.ops.onednn.qlinear_prepack(levels, None)
+    packed = torch.ops.onednn.qlinear_prepack(levels.to(torch.int8), None)
     scales, zeros = scales.flatten(), torch.zeros(len(weight), dtype=torch.int64)
     linear = torch.ops.onednn.qlinear_pointwise.default
 
     def kernel(x: Tensor, bias: Tensor | None) -> Tensor:
         rows, row_scales = _quantise(x)
-        y = linear(rows, 1.0, 0, packed, scales, zeros, None, 1.0, 0, torch.float32, "none", [], "")
+        rows = rows.add_(128).to(torch.uint8)  # The fast kernels take unsigned inputs.
+        y = linear(rows, 1.0, 128, packed, scales, zeros, None, 1.0, 0, torch.float, "none", [], "")
         return _add(y.mul_(row_scales).to(x.dtype), bias)
 
     return kernel
@@ -105,7 +124,7 @@ def _int8(weight: Tensor) -> Kernel:
 
 def _quantise(matrix: Tensor) -> tuple[Tensor, Tensor]:
     scales = matrix.abs().amax(-1, keepdim=True).float().clamp_(min=1e-8).div_(127)
-    return (matrix / scales).round_().to(torch.int8), scales
+    return (matrix / scales).round_(), scales
 
 
 def _add(y: Tensor, bias: Tensor | None) -> Tensor:
@@ -113,15 +132,15 @@ def _add(y: Tensor, bias: Tensor | None) -> Tensor:
 
 
 @cache
-def _packing_pays(dtype: torch.dtype) -> bool:
-    """Whether packed weights exist here, are right, and beat the stock kernel on a beam's rows."""
+def _pays(build: Callable[[Tensor], Kernel], dtype: torch.dtype) -> bool:
+    """Whether a kernel exists here, is right, and beats the stock one on a few rows."""
     if dtype not in (torch.float32, torch.bfloat16):
         return False
     random = torch.Generator().manual_seed(0)
-    weight, x = (torch.randn(rows, 1024, generator=random).to(dtype) for rows in (2048, 4))
+    weight, x = (torch.randn(rows, 1024, generator=random).half().to(dtype) for rows in (2048, 4))
     stock = partial(nn.functional.linear, x, weight)
     try:
-        packed = partial(_packed(weight), x, None)
+        packed = partial(build(weight), x, None)
         tolerance = 1e-3 if dtype == torch.float32 else 1.0
         right = torch.allclose(packed(), stock(), atol=tolerance, rtol=0.01 * tolerance)
     except (AttributeError, RuntimeError):

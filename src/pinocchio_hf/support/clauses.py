@@ -39,6 +39,12 @@ def cuts(sentence: str) -> list[int]:
     return [n for n in offsets if len(sentence[:n].split()) >= 5 and not _is_open(sentence[:n])]
 
 
+def without_label(sentence: str) -> str | None:
+    """News models open with a columnist's name, which the article seldom has."""
+    label = re.match(r"[A-Z][\w.'-]*(?: [A-Z][\w.'-]*){0,2}: (?=[A-Z])", sentence)
+    return sentence[label.end() :] if label else None
+
+
 def tail_qualifies(sentence: str, cut: int) -> bool:
     return bool(
         _QUALIFIES.search(sentence, cut) or re.search(r"\b(?:not|no)\b|n't", sentence[:cut])

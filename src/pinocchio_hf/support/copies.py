@@ -8,7 +8,7 @@ from .source import Source
 from .speech import FIRST_OR_SECOND_PERSON, speaker_name, third_person
 from .statements import Statement
 
-_DATELINE = re.compile(r"^(?:[\w ,.'-]{0,40})\([A-Z][\w. ]{1,20}\)(?: ?(?:--|—|–) ?|(?=[A-Z\"]))")
+_DATELINE = re.compile(r"^(?:[\w ,.'-]{0,40})\([A-Z][\w. ]{1,30}\)(?: ?(?:--|—|–) ?|(?=[A-Z\"]))")
 _AGENCY = re.compile(r"^(?:[A-Z][\w ,.'-]{0,30})?\([A-Z]{2,6}\) (?=[A-Z\"])")
 _CONNECTIVE = re.compile(
     r"^(?:(?:But|And|Yet|Meanwhile) (?!for\b)|(?:However|Meanwhile|Also|In addition|Instead|Nevertheless|"

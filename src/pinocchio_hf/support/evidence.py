@@ -4,19 +4,21 @@ import math
 from collections import defaultdict
 from collections.abc import Iterable
 
+from .lexicon import content_lemmas
 from .statements import Statement
 
 
 class EvidenceIndex:
     def __init__(self, statements: list[Statement]) -> None:
         self._statements = statements
+        self._speakers = {w for s in statements for w in content_lemmas(s.speaker or "")}
         self._holders: dict[str, list[Statement]] = defaultdict(list)
         for statement in statements:
             for word in {*map(stem, statement.lemmas)}:
                 self._holders[word].append(statement)
 
     def has(self, word: str) -> bool:
-        return stem(word) in self._holders
+        return stem(word) in self._holders or word in self._speakers
 
     def ranked(self, words: Iterable[str]) -> list[tuple[float, Statement]]:
         """Statements by the weight of these words that they hold. Rare words weigh more."""

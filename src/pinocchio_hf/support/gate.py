@@ -29,6 +29,8 @@ class Gate:
     source: Source
     vocabulary: Vocabulary
     embeddings: Any
+    #: For a draft whose sentences are checked later, the word rules included.
+    drafting: bool = False
 
     def __post_init__(self) -> None:
         self._first_names = None
@@ -47,7 +49,7 @@ class Gate:
         candidate = Candidate(
             token, prefix, self.source, self.vocabulary, prediction, self.embeddings
         )
-        if policy.word_rules:
+        if policy.word_rules and not self.drafting:
             rules, text = self.source.word_rules, candidate.output
             broken = next(iter(rules.violations(text)), None) if last else None
             if broken := broken or rules.first_violation(text):
@@ -58,7 +60,8 @@ class Gate:
             if not check.passes(candidate):
                 return Verdict(False, check.name)
         if not policy.checks:
-            return Verdict(True, "word rules" if policy.word_rules else "required checks")
+            passed_by = "word rules" if policy.word_rules else "required checks"
+            return Verdict(True, "sentence check" if self.drafting else passed_by)
         if forced:
             return Verdict(True, "forced")
         for check in policy.checks:

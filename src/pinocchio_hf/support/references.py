@@ -12,7 +12,7 @@ _NAME_WORD = r"[A-Z][a-zà-ÿ]+(?:[-'’]?[A-Z][a-zà-ÿ]+)*"
 _PERSON = rf"(?:(?:{_TITLE})\.? )?{_NAME_WORD}(?: {_NAME_WORD})?"
 _OPENS_WITH_REFERENCE = re.compile(
     r"\W*(?:he|she|they|it|his|her|their|its|this|that|these|those|both|such|others?|another|"
-    r"neither|there he|the (?:other|same|latter|former(?! \w)|pair|two|rest))\b",
+    r"neither|because|there he|the (?:other|same|latter|former(?! \w)|pair|two|rest))\b",
     re.IGNORECASE,
 )
 _PERSONAL = re.compile(r"\b(?:he|she|his|her|him|they|their|them)\b", re.IGNORECASE)

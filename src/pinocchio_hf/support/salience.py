@@ -35,7 +35,7 @@ def salience(
     return (
         0.7 * closeness(statement, wanted)
         + 0.35 * len(statement.lemmas & topic) / _TOPIC_WORDS
-        - 0.13 * math.log1p(statement.index)
+        - (0.05 if statement.speaker else 0.13) * math.log1p(statement.index)
         + 0.21 * math.log(min(words, 35))
         - 0.02 * max(0, words - 40)
         - 0.2 * is_stranded(copy)
@@ -44,4 +44,5 @@ def salience(
         - 0.15 * bool(_LEANS_ON_CONTEXT.search(copy))
         - 0.35 * copy.endswith("?")
         - 0.2 * (":" in copy)
+        - 0.2 * bool(statement.speaker and copy.endswith('"'))
     )

@@ -7,7 +7,7 @@ from itertools import pairwise
 from .encoded import EncodedSource
 from .evidence import EvidenceIndex
 from .lexicon import WORD, plain_words
-from .speech import speaker_name
+from .speech import speaker_name, third_person
 from .statements import Statement, read_statements
 from .words import WordRules
 from .words.english import english
@@ -47,6 +47,11 @@ class Source:
     def speakers(self) -> list[str]:
         """Empty for prose."""
         return sorted({speaker_name(s.speaker) for s in self.statements if s.speaker})
+
+    @cached_property
+    def prose(self) -> str:
+        """The source as a summary would word it: a dialogue in the third person."""
+        return " ".join(map(third_person, self.statements))
 
     @cached_property
     def word_pairs(self) -> frozenset[tuple[str, str]]:

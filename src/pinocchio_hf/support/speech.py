@@ -87,8 +87,9 @@ def attributed(statement: Statement) -> str:
 
 
 def speaks_unattributed(claim: str) -> bool:
-    """Whether it says "I" or "your" outside a quotation, and so of nobody."""
-    return bool(FIRST_OR_SECOND_PERSON.search(re.sub(r'["“][^"”]*["”]', "", claim)))
+    """Whether it is a line of the dialogue, with "I" or a question, and not a report of one."""
+    unquoted = re.sub(r'["“][^"”]*["”]', "", claim)
+    return bool(FIRST_OR_SECOND_PERSON.search(unquoted) or re.search(r"^\S+:|\?$", unquoted))
 
 
 def swap_speakers(claim: str, speakers: list[str]) -> str | None:

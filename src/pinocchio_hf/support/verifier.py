@@ -16,10 +16,11 @@ from .statements import Statement
 
 # A longer claim could be cut off by the checker's window, and its end would go unread.
 _LONGEST_CLAIM = 150
-_PROSE_EVIDENCE, _DIALOGUE_EVIDENCE = 3, 5
+_EVIDENCE, _AUDIT_EVIDENCE = 3, 6
 _MOST_UNFOUND_WORDS = 3
 _NEAR = 3
-# The log-odds of an entailment probability of 0.9. Under it, nothing else can raise a score to 0.5.
+_DIALOGUE_FAVOUR = 0.0
+# The log-odds of an entailment probability of 0.9. Under it, only trust lifts a score to 0.5.
 _LEAST_ENTAILMENT = 2.2
 
 
@@ -41,14 +42,19 @@ def trust(draft: str, source: Source) -> float:
 def find_evidence(claim: str, source: Source) -> list[Statement]:
     """The sentences that hold the claim's words, the one that holds most first."""
     words = content_lemmas(claim)
-    most = _DIALOGUE_EVIDENCE if source.speakers else _PROSE_EVIDENCE
-    evidence = source.index.cover(words, most)
-    # "He resigned" and a reply mean little without the sentence before.
+    evidence = source.index.cover(words, _EVIDENCE)
+    complete = len(evidence) == 1 and not is_stranded(claim)
     for statement in list(evidence):
-        leans = source.speakers or is_stranded(statement.text)
-        before = source.statements[statement.index - 1]
-        if leans and statement.index and len(evidence) < most and before not in evidence:
-            evidence.append(before)
+        # "He resigned" means little without the sentence before, and a question without its answer.
+        if source.speakers:
+            after = statement.text.endswith("?")
+            context = source.statements[
+                max(0, statement.index - 1) : statement.index + 1 + 2 * after
+            ]
+        else:
+            leans = is_stranded(statement.text) and len(evidence) < _EVIDENCE and not complete
+            context = source.statements[max(0, statement.index - leans) : statement.index]
+        evidence += [other for other in context if other not in evidence]
     return evidence
 
 
@@ -78,6 +84,9 @@ def assess(claim: str, source: Source, favour: float, needed: float) -> Asking[S
         return support
     words = content_lemmas(claim)
     unfound = {word for word in words if not source.index.has(word)}
+    if source.speakers:
+        # Reporting speech takes words that nobody spoke, so neither they nor new joins tell much.
+        favour, words = _DIALOGUE_FAVOUR, []
     if len(unfound) > _MOST_UNFOUND_WORDS or (source.speakers and speaks_unattributed(claim)):
         return Support(0.0, evidence)
     whole = yield from entailment(claim, evidence, source)
@@ -85,7 +94,7 @@ def assess(claim: str, source: Source, favour: float, needed: float) -> Asking[S
 
     def score(alone: float) -> float:
         odds = 0.42 * whole + 0.12 * alone - 0.1 * joins - 1.2 + favour
-        return probability(min(odds, whole - _LEAST_ENTAILMENT))
+        return probability(min(odds, whole - _LEAST_ENTAILMENT + favour / 2))
 
     if len(evidence) == 1 or source.speakers:
         return Support(score(whole), evidence)
@@ -93,6 +102,22 @@ def assess(claim: str, source: Source, favour: float, needed: float) -> Asking[S
     if score(-7.0) >= needed or score(7.0) < needed or len(missing(words, evidence[:1])) > 3:
         return Support(score(-7.0), evidence)
     return Support(score((yield from entailment(claim, evidence[:1], source))), evidence)
+
+
+def audit(claim: str, source: Source) -> Asking[Support]:
+    """A score for a finished summary, which has no second try: wider evidence, and more patience.
+
+    The weights were set on half of the people-labelled summaries that docs/results.md lists.
+    """
+    evidence, words = find_evidence(claim, source), content_lemmas(claim)
+    if support := settled(claim, evidence, source):
+        return support
+    ranked = [statement for _, statement in source.index.ranked(words)[:_AUDIT_EVIDENCE]]
+    wide = dict.fromkeys([*evidence, *source.statements[:2], *ranked])
+    standing = [s for s in wide if not s.corrected][: max(_AUDIT_EVIDENCE, len(evidence))]
+    odds = yield from entailment(claim, standing, source)
+    unfound = sum(not source.index.has(word) for word in words) / len(words)
+    return Support(probability(0.3 * (odds + 5.5) - 2.4 * unfound), evidence)
 
 
 def entailment(claim: str, evidence: list[Statement], source: Source) -> Asking[float]:

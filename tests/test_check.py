@@ -1,0 +1,61 @@
+"""`check()`, with the real entailment model."""
+
+import pytest
+from samples import DIALOGUE, FERRY, LIBRARY
+
+from pinocchio_hf import check
+
+
+def spans(report):
+    return [report.text[a:b] for sentence in report.sentences for a, b in sentence.unsupported]
+
+
+def test_a_true_paraphrase_passes_with_evidence():
+    report = check(
+        FERRY, "The ferry will no longer run on Sundays. It lost £1.2 million last year."
+    )
+    assert report.supported
+    assert spans(report) == []
+    assert any("£1.2m" in FERRY[a:b] for a, b in report.sentences[1].evidence)
+
+
+@pytest.mark.parametrize(
+    ("source", "summary", "span"),
+    [
+        (FERRY, "James Okafor chairs the trust.", "James Okafor"),
+        (FERRY, "The route lost £2m last year.", "£2m"),
+        (FERRY, "The trust could afford a second crew.", "The trust could afford a second crew."),
+        (LIBRARY, "The library was destroyed by arsonists.", "arsonists"),
+        (DIALOGUE, "Tom will collect the cake.", "Tom will collect the cake."),
+    ],
+)
+def test_an_invention_is_found(source, summary, span):
+    report = check(source, summary)
+    assert report.supported is False
+    assert report.score < 0.5
+    assert span in spans(report)
+
+
+def test_many_pairs_equal_single_ones():
+    summaries = ["About 300 people live on the island.", "The council reopened the library."]
+    together = check([FERRY, LIBRARY], summaries)
+    singly = [check(FERRY, summaries[0]), check(LIBRARY, summaries[1])]
+    assert [r.score for r in together] == pytest.approx([r.score for r in singly], abs=1e-3)
+
+
+@pytest.mark.parametrize(
+    ("source", "summary", "message"),
+    [
+        (" ", "A summary.", "source is empty"),
+        ([FERRY, FERRY], ["A summary.", None], "summary 2 is empty"),
+        ([FERRY], ["One.", "Two."], "1 sources for 2"),
+        (
+            "Le bac ne circulera plus le dimanche, selon la capitainerie.",
+            "Le bac.",
+            "not in English",
+        ),
+    ],
+)
+def test_bad_input(source, summary, message):
+    with pytest.raises(ValueError, match=message):
+        check(source, summary)

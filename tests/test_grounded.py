@@ -1,0 +1,172 @@
+"""The word rules and the ladder while decoding, on a model that writes what a script says."""
+
+import pytest
+from samples import DIALOGUE, FERRY, LIBRARY, STORM
+from tiny import OverlapChecker, encode, scripted_model, tiny_policy, tiny_tokenizer
+
+from pinocchio_hf import Policy, SupportedLogitsProcessor, check, constrain, pipeline
+
+
+def report_of(*scripts, source=FERRY, policy="grounded", changes=None, **settings):
+    careful = constrain(
+        scripted_model(*scripts), tiny_tokenizer(), tiny_policy(policy, **(changes or {}))
+    )
+    careful.generate(**encode([source]), **settings)
+    return careful.processor.reports[0]
+
+
+def origins(report):
+    return [sentence.origin for sentence in report.sentences]
+
+
+def test_words_refuses_an_invented_name_and_figure():
+    true = "Mr Okafor said it lost £1.2 million."
+    report = report_of("Mr Tolby said.", "Mr Okafor said it lost £40.", true, policy="words")
+    assert report.text == true
+    refused = {refusal.reason for token in report.tokens for refusal in token.refused}
+    assert refused == {"unsupported name", "unsupported number"}
+    assert report.supported is None
+
+
+def test_allow_admits_a_fixed_label():
+    script = "Tolby: the ferry will stop."
+    assert report_of(script, policy="words", changes={"allow": ["Tolby"]}).text == script
+    assert "Tolby" not in report_of(script, policy="words").text
+
+
+def test_a_supported_draft_is_unchanged_and_has_evidence():
+    report = report_of(
+        "The ferry will stop running on Sundays. About 300 people live on the island."
+    )
+    assert origins(report) == ["model", "model"]
+    assert (report.supported, report.backtracks, report.dropped) == (True, 0, [])
+    evidence = [FERRY[slice(*sentence.evidence[0])] for sentence in report.sentences]
+    assert evidence[0].startswith("The Skerry Island ferry")
+    assert evidence[1] == "About 300 people live on the island."
+
+
+def test_a_sentence_copied_whole_is_not_sent_to_the_checker():
+    checker = OverlapChecker()
+    assert report_of(STORM, source=STORM, changes={"checker": checker}).text == STORM
+    assert checker.asked == []
+
+
+def test_a_failed_clause_is_rolled_back():
+    short = "The ferry will stop running on Sundays"
+    report = report_of(f"{short} after a storm.", f"{short}.")
+    assert (report.text, origins(report)) == (f"{short}.", ["steered"])
+    assert report.dropped == [f"{short} after a storm."]
+
+
+def test_a_failed_sentence_gives_way_to_its_evidence_and_later_ones_stay():
+    report = report_of(
+        "The ferry will stop running on Sundays. Islanders have closed a petition against the "
+        "change. About 300 people live on the island."
+    )
+    assert origins(report) == ["model", "copied", "model"]
+    assert report.sentences[1].text == "Islanders have started a petition against the change."
+
+
+def test_a_minimum_length_forces_nothing():
+    padding = " The library will close. The council will repair the roof."
+    report = report_of(STORM + padding, source=STORM, min_new_tokens=60)
+    assert report.text == STORM
+
+
+def test_a_repeat_is_left_out():
+    assert report_of(f"{STORM} A storm closed the road.", source=STORM).text == STORM
+
+
+@pytest.mark.parametrize("alone", [False, True])
+def test_a_sentence_cut_by_the_length_limit_does_not_get_out(alone):
+    first = "About 300 people live on the island."
+    model, tokenizer = scripted_model(f"{first} The trust could afford a crew."), tiny_tokenizer()
+    processor = SupportedLogitsProcessor(model, tokenizer, tiny_policy("grounded"))
+    model = model if alone else constrain(model, tokenizer, "off")
+    limit = len(tokenizer(f"{first} The trust").input_ids)
+    ids = model.generate(**encode([FERRY]), max_new_tokens=limit, logits_processor=[processor])
+    assert tokenizer.decode(ids[0], skip_special_tokens=True) == first
+
+
+def test_a_dropped_sentence_strands_no_pronoun():
+    report = report_of(
+        "About 300 people live on the island. A driver closed a road to the library. "
+        "He said the trust could not afford a second crew."
+    )
+    assert "He said" not in report.text
+    assert "Mr Okafor said the trust could not afford a second crew." in report.text
+
+
+def test_what_the_source_corrects_is_not_repeated():
+    source = "The council said 300 people live on the island. It later corrected the figure to 40."
+    report = report_of("The council said 300 people live on the island.", source=source)
+    assert "300" not in report.text
+
+
+def test_a_speaker_stays_attached():
+    report = report_of("I will bring the drinks on Saturday.", source=DIALOGUE)
+    assert report.text.startswith(("Tom will bring the drinks", "Tom is working"))
+
+
+def test_nothing_to_say_is_an_abstention():
+    report = report_of("The ferry will stop.", max_new_tokens=2)
+    assert (report.text, report.abstained, report.reason) == ("", True, "unsupported")
+    assert report_of("The ferry will stop.", source=" ").reason == "empty_source"
+
+
+def test_the_callers_bans_hold_for_copies_too():
+    banned = tiny_tokenizer()(" petition", add_special_tokens=False).input_ids
+    report = report_of("Islanders have closed a change.", bad_words_ids=[banned])
+    assert report.supported
+    assert "petition" not in report.text
+
+
+@pytest.mark.parametrize(
+    "wrapped",
+    [
+        "Summarize this article in one sentence.\n\n{}",
+        "summarize: {}",
+        "Write a short summary of the following text. Keep it plain. {}",
+        "Article: {}\n\nWhat is this article about?",
+        "{}\n\nTL;DR:",
+    ],
+)
+def test_an_instruction_is_neither_evidence_nor_copied(wrapped):
+    report = report_of("Summarize this article in one sentence.", source=wrapped.format(STORM))
+    assert report.source == report.text == STORM
+
+
+@pytest.mark.parametrize(
+    "opening", ["In summary, the road is shut.", "What the summary says is new."]
+)
+def test_prose_is_not_taken_for_an_instruction(opening):
+    assert report_of(STORM, source=f"{opening} {STORM}").source == f"{opening} {STORM}"
+
+
+def test_full_strictness_keeps_only_copies():
+    report = report_of(
+        "The library will open on four days.", source=LIBRARY, changes={"strictness": 1}
+    )
+    assert set(origins(report)) == {"copied"}
+
+
+def test_a_checker_that_cannot_load_fails_at_the_start(tmp_path):
+    with pytest.raises(OSError, match="cannot load the checker"):
+        constrain(scripted_model(STORM), tiny_tokenizer(), Policy(checker=tmp_path))
+
+
+def test_every_interface_gives_the_same_checked_text_with_real_models(real):
+    model, tokenizer = real("google/flan-t5-small")
+    prompt, settings = "Summarize this article.\n\n{text}", {"num_beams": 3, "max_new_tokens": 60}
+    # The pipeline applies the checkpoint's own settings for the task.
+    task = model.config.task_specific_params["summarization"]
+    settings = {name: task[name] for name in task.keys() - {"prefix", "max_length"}} | settings
+    inputs = tokenizer(prompt.format(text=LIBRARY), return_tensors="pt")
+    processor = SupportedLogitsProcessor(model, tokenizer)
+    alone = model.generate(**inputs, **settings, logits_processor=[processor])
+    assert constrain(model, tokenizer).generate(**inputs, **settings).tolist() == alone.tolist()
+    (piped,) = pipeline("summarization", model, tokenizer=tokenizer, prompt=prompt)(
+        LIBRARY, **settings
+    )
+    assert piped["summary_text"] == processor.reports[0].text
+    assert check(LIBRARY, piped["summary_text"]).supported
