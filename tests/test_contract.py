@@ -115,7 +115,6 @@ def test_contract(name, policy, way):
     with ThreadPoolExecutor(4) as threads:
         results = threads.map(lambda text: outcome(summarize([text]))[0], [*TEXTS, TEXTS[0]])
         assert list(results) == [*expected, expected[0]], "reused, by four threads"
-    del summarize
     assert snapshot(model) == before, "the user's model is unchanged"
 
 

@@ -1,8 +1,9 @@
 """The word rules and the ladder while decoding, on a model that writes what a script says."""
 
 import pytest
+import torch
 from samples import DIALOGUE, FERRY, LIBRARY, STORM
-from tiny import OverlapChecker, encode, scripted_model, tiny_policy, tiny_tokenizer
+from tiny import BOS, OverlapChecker, encode, scripted_model, tiny_policy, tiny_tokenizer
 
 from pinocchio_hf import Policy, SupportedLogitsProcessor, check, constrain, pipeline
 
@@ -105,7 +106,7 @@ def test_what_the_source_corrects_is_not_repeated():
 
 def test_a_speaker_stays_attached():
     report = report_of("I will bring the drinks on Saturday.", source=DIALOGUE)
-    assert report.text.startswith(("Tom will bring the drinks", "Tom is working"))
+    assert "Tom will bring the drinks on Saturday." in report.text
 
 
 def test_nothing_to_say_is_an_abstention():
@@ -114,9 +115,12 @@ def test_nothing_to_say_is_an_abstention():
     assert report_of("The ferry will stop.", source=" ").reason == "empty_source"
 
 
-def test_the_callers_bans_hold_for_copies_too():
+@pytest.mark.parametrize("finite", [False, True])
+def test_the_callers_bans_hold_for_copies_too(finite):
     banned = tiny_tokenizer()(" petition", add_special_tokens=False).input_ids
-    report = report_of("Islanders have closed a change.", bad_words_ids=[banned])
+    report = report_of(
+        "Islanders have closed a change.", bad_words_ids=[banned], remove_invalid_values=finite
+    )
     assert report.supported
     assert "petition" not in report.text
 
@@ -129,6 +133,7 @@ def test_the_callers_bans_hold_for_copies_too():
         "Write a short summary of the following text. Keep it plain. {}",
         "Article: {}\n\nWhat is this article about?",
         "{}\n\nTL;DR:",
+        "Make the following shorter and simpler. {}",
     ],
 )
 def test_an_instruction_is_neither_evidence_nor_copied(wrapped):
@@ -137,7 +142,13 @@ def test_an_instruction_is_neither_evidence_nor_copied(wrapped):
 
 
 @pytest.mark.parametrize(
-    "opening", ["In summary, the road is shut.", "What the summary says is new."]
+    "opening",
+    [
+        "In a damning summary, the judge cleared the driver.",
+        "What the summary says is new.",
+        "Rewrite of tax law fails in Senate.",
+        "Read the discharge summary before dosing. Never give this patient penicillin.",
+    ],
 )
 def test_prose_is_not_taken_for_an_instruction(opening):
     assert report_of(STORM, source=f"{opening} {STORM}").source == f"{opening} {STORM}"
@@ -170,3 +181,50 @@ def test_every_interface_gives_the_same_checked_text_with_real_models(real):
     )
     assert piped["summary_text"] == processor.reports[0].text
     assert check(LIBRARY, piped["summary_text"]).supported
+
+
+@pytest.mark.parametrize(
+    ("source", "false"),
+    [
+        ("Dr Patel treated the girl. She died of her injuries.", "Dr Patel died of her injuries."),
+        ("Dave Baker died. Mrs Baker was charged today.", "Dave Baker was charged today."),
+        ("Ann: Who?\nBob: Tom said, I stole the money.\nAnn: Oh.", "Bob stole the money."),
+        ("The court found no evidence that\nJohn Lee stole money.", "John Lee stole money."),
+        ("Police denied that Asst. Chief Lee took a bribe.", "Chief Lee took a bribe."),
+        ("The result had p < 0.05 in the trial.", "The result had p > 0.05 in the trial."),
+        ('A hoax said: "Act now. The bank has gone bust. Hurry."', "The bank has gone bust."),
+        ("Acme Holdings (UK) Ltd was fined for fraud.", "Ltd was fined for fraud."),
+    ],
+)
+def test_no_copy_or_shortcut_changes_a_claim(source, false):
+    class Doubter(OverlapChecker):
+        def predict(self, pairs, **options):
+            return super().predict([("", claim) for _, claim in pairs])
+
+    report = report_of(false, source=source, changes={"checker": Doubter()})
+    assert not any(s.text == false or s.text.endswith(f", {false}") for s in report.sentences)
+
+
+def test_a_task_prefix_does_not_spoil_the_template(real):
+    model, tokenizer = real("google/flan-t5-small")
+    template = "Summarize this note.\n\n{text}"
+    inputs = tokenizer(template.format(text="The risk was <5%."), return_tensors="pt")
+    for prompt in (None, template):
+        careful = constrain(model, tokenizer, "words", prompt=prompt)
+        careful.generate(**inputs, max_new_tokens=1)
+        # T5 has no "<", and the gap must show.
+        assert careful.processor.reports[0].source.replace(" ", "") == "Theriskwas\ufffd5%."
+
+
+def test_a_decoder_prompt_is_not_called_checked():
+    prompt = "Tom closed the library."
+    ids = torch.tensor([[BOS, *tiny_tokenizer()(prompt, add_special_tokens=False).input_ids]])
+    report = report_of(f"{prompt} {STORM}", source=STORM, decoder_input_ids=ids)
+    assert [sentence.supported for sentence in report.sentences] == [None, True]
+    assert report.supported is None
+
+
+@pytest.mark.parametrize("after", ["Pupils are now revising.", "The judge said this was wrong."])
+def test_not_every_revision_is_a_correction(after):
+    report = report_of("The school opened.", source=f"The school opened in May. {after}")
+    assert report.text == "The school opened."

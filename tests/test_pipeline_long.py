@@ -2,9 +2,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from samples import FERRY, LIBRARY, STORM
-from tiny import OverlapChecker, tiny_model, tiny_tokenizer
+from tiny import tiny_model, tiny_tokenizer
 
-from pinocchio_hf import Policy, pipeline
+from pinocchio_hf import pipeline
 
 WINDOW = 512
 LONG = " ".join(f"Ferry {number} left the harbour on Monday." for number in range(120))
@@ -88,8 +88,7 @@ def test_truncation_reads_what_the_tokenizer_keeps_and_says_how_much():
 def test_a_fact_at_the_end_reaches_the_summary_with_evidence_in_the_original(real):
     model, tokenizer = real("google-t5/t5-small")
     text = f"{STORM} " * 80 + f"{LIBRARY} " * 16
-    policy = Policy(checker=OverlapChecker())
-    summarize = pipeline(model=model, tokenizer=tokenizer, policy=policy, num_beams=1)
+    summarize = pipeline(model=model, tokenizer=tokenizer, num_beams=1)
     report = summarize(text, return_report=True, max_new_tokens=60)[0]["report"]
     evidence = [
         text[start:end] for sentence in report.sentences for start, end in sentence.evidence

@@ -15,7 +15,7 @@ from .support.source import Source
 from .support.verifier import audit
 
 DEFAULT_THRESHOLD = 0.5
-MOST_CHARACTERS = 2_000_000
+_MOST_CHARACTERS = {"source": 2_000_000, "summary": 20_000}
 _PAIRS_AT_ONCE = 32
 
 
@@ -65,8 +65,8 @@ def _check_input(sources: list[Any], summaries: list[Any], threshold: float, all
             which = f"{name} {number}" if len(texts) > 1 else f"the {name}"
             if not isinstance(text, str) or not text.strip():
                 raise ValueError(f"{which} is empty or is not text")
-            if len(text) > MOST_CHARACTERS:
-                raise ValueError(f"{which} has more than {MOST_CHARACTERS:,} characters")
+            if len(text) > _MOST_CHARACTERS[name]:
+                raise ValueError(f"{which} has more than {_MOST_CHARACTERS[name]:,} characters")
 
 
 def _report(source: Source, summary: str, threshold: float) -> Asking[Report]:

@@ -11,6 +11,7 @@ from transformers import (
     GenerationConfig,
     LogitsProcessorList,
     MaxLengthCriteria,
+    MaxTimeCriteria,
     StoppingCriteriaList,
 )
 
@@ -114,6 +115,8 @@ def running_call(prompt_ids: Tensor) -> tuple[Any, Call]:
     processors, criteria, config = (decoding[name] for name in _DECODING_ARGUMENTS)
     arguments = outer | outer["kwargs"]
     refuse_unsupported(config, arguments)
+    if any(isinstance(each, MaxTimeCriteria) for each in criteria):
+        raise ValueError("max_time would cut a checked sentence: use constrain(model, tokenizer)")
     call = Call(
         encoder_ids(outer["inputs"], arguments),
         prompt_ids,

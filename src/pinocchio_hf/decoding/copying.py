@@ -7,7 +7,7 @@ from ..support.clauses import cuts, tail_qualifies
 from ..support.copies import copy_of
 from ..support.lexicon import content_lemmas
 from ..support.references import is_stranded
-from ..support.salience import closeness, salience, topic_words
+from ..support.salience import Copy, closeness, selections
 from ..support.statements import Statement
 from ..support.verifier import Support, assess
 from .lane import Lane
@@ -15,13 +15,10 @@ from .summary import Summary, Wording
 
 Step = Generator[Any, Any, bool]
 Wanted = list[frozenset[str]]
-_TRIES = 6
 # Of a long source, only this many sentences are weighed, nearest the drafts first.
 _CONSIDERED = 40
 # A copy replaces one sentence among others only if it has this share of that sentence's words.
 _NEAR_ENOUGH = 0.5
-# A lone copy this short seldom tells the story, so it may get a second, within the pair's limit.
-_SHORT_WORDS, _PAIR_WORDS = 22, 50
 
 
 class Copier:
@@ -38,59 +35,31 @@ class Copier:
                 closeness(statement, [words]) > 0.6 for words in coming
             )
             near = closeness(statement, wanted) >= _NEAR_ENOUGH
-            if near and not repeats and (yield from self._add(statement, text)):
+            stands_alone = not is_stranded(text) and not statement.text.endswith("?")
+            if near and not repeats and stands_alone and (yield from self._add(statement, text)):
                 return True
         return False
 
     def summarise(self, wanted: Wanted) -> Step:
         """Copy what best stands in for drafts of which nothing could be kept."""
-        topic = topic_words(self._source.statements)
-        ranked = sorted(self._options(wanted), key=lambda o: -salience(o[1], o[0], wanted, topic))
-        for statement, text in ranked[:_TRIES]:
-            if (yield from self._add(statement, text)):
-                break
-        else:
-            return False
-        length = len(self._summary.text.split())
-        rest = [o for o in ranked if o[0] is not statement and not self._summary.says(o[1], 0.5)]
-        rest = [o for o in rest if length + len(o[1].split()) <= _PAIR_WORDS]
-        if rest and (length <= _SHORT_WORDS or self._source.speakers) and not self._summary.is_full:
-            unsaid = [words - statement.lemmas for words in wanted]
-            topic -= statement.lemmas
-            second, _ = max(rest, key=lambda o: salience(o[1], o[0], unsaid, topic))
-            if closeness(second, unsaid) > 0:
-                yield from self._add_in_order(statement, second)
-        return True
+        summary, options = self._summary, self._options(wanted)
+        most = 1 if self._lane.policy.max_sentences == 1 else 2
+        for choice in selections(options, wanted, self._source.statements, most):
+            for statement, text in choice:
+                if not (yield from self._add(statement, text, shorten=len(choice) == 1)):
+                    summary.clear()
+                    break
+            else:
+                return True
+        return False
 
-    def _add_in_order(self, first: Statement, second: Statement) -> Generator[Any, Any, None]:
-        summary, statements = self._summary, [second]
-        path, wordings = summary.path, list(summary.wordings)
-        if second.index < first.index:
-            summary.clear()
-            statements.append(first)
-        for statement in statements:
-            text = self._copy(statement)
-            if not (text and (yield from self._add(statement, text))):
-                summary.path, summary.wordings = path, wordings
-                return
+    def _options(self, wanted: Wanted) -> list[Copy]:
+        source, spell = self._source, self._lane.vocabulary.spellable
+        near = [s for _, s in source.index.ranked(frozenset().union(*wanted))[:_CONSIDERED]]
+        copies = [(s, copy_of(s, source)) for s in dict.fromkeys([*source.statements[:5], *near])]
+        return [(s, spelt) for s, text in copies if text and (spelt := spell(text))]
 
-    def _options(self, wanted: Wanted) -> list[tuple[Statement, str]]:
-        near = [s for _, s in self._source.index.ranked(frozenset().union(*wanted))[:_CONSIDERED]]
-        statements = {s.index: s for s in [*self._source.statements[:5], *near]}.values()
-        return [(statement, text) for statement in statements if (text := self._copy(statement))]
-
-    def _copy(self, statement: Statement) -> str | None:
-        text = copy_of(statement, self._source, self._summary.text)
-        # In the source's first sentence a pronoun is no more stranded here than there.
-        stranded = text and is_stranded(text) and (statement.index or self._summary.wordings)
-        small_talk = statement.speaker and len(statement.lemmas) < 2
-        return (
-            None
-            if text is None or stranded or small_talk
-            else self._lane.vocabulary.spellable(text)
-        )
-
-    def _add(self, statement: Statement, text: str) -> Step:
+    def _add(self, statement: Statement, text: str, shorten: bool = True) -> Step:
         lane, summary = self._lane, self._summary
         tokens = lane.vocabulary.encode_after(summary.path, text)
         if len(tokens) <= summary.room:
@@ -99,7 +68,7 @@ class Copier:
         # Each shortening is a prefix, so one pass scores the full stop at every cut.
         fitting = tokens[: max(0, summary.room - 1)]
         offsets = [cut for cut in cuts(text) if not tail_qualifies(text, cut)]
-        if not (fitting and offsets):
+        if not (shorten and fitting and offsets):
             return False
         yield from lane.write(summary.path, summary.path + tokens[: len(fitting) + 1])
         for short in lane.shortenings(summary.path, fitting, text, offsets)[:2]:

@@ -7,8 +7,7 @@ from ..support.clauses import cuts, has_final_mark, is_malformed, without_label
 from ..support.lexicon import content_lemmas
 from ..support.questions import Asking, together
 from ..support.references import is_stranded, keeps_antecedent
-from ..support.sentences import split_sentences
-from ..support.speech import swap_speakers
+from ..support.speech import speaks_unattributed, swap_speakers
 from ..support.verifier import Support, assess, trust
 from .copying import Copier, Step
 from .lane import Lane
@@ -67,7 +66,7 @@ class Ladder:
     def _repair(self, failed: Wording, before: Tokens, later: list[str], stranded: bool) -> Step:
         lane, summary = self._lane, self._summary
         options = self._shortened(failed, before)
-        if unlabelled := without_label(failed.text):
+        if not self._source.speakers and (unlabelled := without_label(failed.text)):
             options.append(Wording(unlabelled, "steered"))
         if swapped := swap_speakers(failed.text, self._source.speakers):
             options.append(Wording(swapped, "steered"))
@@ -78,6 +77,7 @@ class Ladder:
         options = list({o.text: o for o in options if o.text not in rejected}.values())
         may_lean = is_stranded(failed.text) and not stranded
         options = [option for option in options if may_lean or not is_stranded(option.text)]
+        options = [o for o in options if not speaks_unattributed(o.text)]
         yield from self._assess(options)
         for option in sorted(filter(self._passes, options), key=_worth, reverse=True):
             assert option.support is not None
@@ -99,7 +99,7 @@ class Ladder:
                 return True
             if not lane.vocabulary.text(path[-1]).endswith((".", "!", "?", '"')):
                 return False
-            return len(split_sentences(lane.vocabulary.decode(path[len(opening) :]) + " The")) > 1
+            return has_final_mark(lane.vocabulary.decode(path[len(opening) :]))
 
         steering = Steering(lane.source_tokens, lane.vocabulary, lane.end)
         search = yield from lane.search(opening=opening, steer=steering, ends=ends)

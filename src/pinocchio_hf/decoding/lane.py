@@ -102,7 +102,7 @@ class Lane:
         return path != self.start or not text or text.endswith(":") or has_final_mark(text)
 
     def sentences(self, path: Tokens, start: int) -> list[tuple[str, Tokens]]:
-        """The text and tokens of each sentence after `start`, with a prompt's words that it ends."""
+        """Each sentence after `start` as text and tokens. The text has any prompt that it ends."""
         text = self.vocabulary.decode(path)
         skipped = len(self.vocabulary.decode(path[:start])) * self.opens_sentence(path[:start])
         spans = [(skipped + a, skipped + b) for a, b in claims(text[skipped:])]
@@ -116,7 +116,7 @@ class Lane:
     def shortenings(
         self, before: Tokens, tokens: Tokens, text: str, offsets: list[int]
     ) -> list[str]:
-        """`text` ended at those offsets where the model finds a full stop likely, likeliest first."""
+        """`text` ended at those offsets where the model would put a full stop, best first."""
         path = before + tokens
         shift = self.vocabulary.decode(path).find(text[:20], len(self.vocabulary.decode(before)))
         if shift < 0 or not self.vocabulary.full_stop:

@@ -64,6 +64,7 @@ class BacktrackingMixin:
                 inputs, generation_config, logits_processor, stopping_criteria, **kwargs
             )
         processors = [p for p in processors if p is not processor]
+        processor.forget()
         ids = encoder_ids(inputs, kwargs)
         _check_length(self, ids)
         twin = fast_twin(self, processor.precision)

@@ -90,6 +90,7 @@ class SupportedLogitsProcessor(LogitsProcessor):
             return state.round.admit(input_ids, scores)
         processors = running_processors()
         if state.follower is None or processors is None or state.followed() is not processors:
+            self.forget()
             model, call = running_call(input_ids)
             outputs = self.decode(fast_twin(model, self.precision), call, None)
             if call.returns_best_beam_only:
@@ -98,9 +99,12 @@ class SupportedLogitsProcessor(LogitsProcessor):
             state.follower, state.followed = Follower(outputs, call), weakref.ref(processors)
         return state.follower(input_ids, scores)
 
+    def forget(self) -> None:
+        """A call that fails must not leave the reports of the one before."""
+        self._state.outputs = []
+
     def decode(self, twin: Any, call: Call, source: Any) -> list[list[Output]]:
         """Search for a prepared call's outputs."""
-        self._state.outputs = []
         processors = [p for p in call.processors if p is not self]
         if any(isinstance(p, SupportedLogitsProcessor) for p in processors):
             raise ValueError("pass one SupportedLogitsProcessor, with all checks in its policy")

@@ -16,6 +16,9 @@ from transformers.modeling_outputs import Seq2SeqLMOutput
 from ..runtime.decoder import Decoder, Request
 from .search import Move, Search, Tokens
 
+# Under `remove_invalid_values`, a banned token has the least float and not minus infinity.
+_MASKED = -1e30
+
 
 class Round:
     def __init__(
@@ -110,7 +113,7 @@ class Round:
                         stopped[n] or search.completes(paths[n]),
                     )
                     for n in reversed(places)
-                    if values[n] > -math.inf
+                    if values[n] > _MASKED
                 }
                 # Candidates of score -inf, which fill the ranks, may repeat a real one.
                 first = dict.fromkeys(paths[n] for n in places if paths[n] in taken)
@@ -139,7 +142,7 @@ class Round:
                 beam: [
                     Move(beam, token, value)
                     for token, value in zip(tokens[row], values[row], strict=True)
-                    if value > -math.inf
+                    if value > _MASKED
                 ]
                 for beam, row in self._live(lane, search)
             }

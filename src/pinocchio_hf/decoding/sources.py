@@ -35,7 +35,7 @@ def read_sources(
         raise ValueError(f"source must be one string, or one for each of the {len(rows)} inputs")
     sources = []
     for row, text, start in zip(rows, texts, starts, strict=True):
-        read = vocabulary.decode(row) if text is None else text
+        read = vocabulary.read(row) if text is None else text
         span = source_span(read, processor.prompt, _task_prefixes(model))
         if text is None:
             read, span = read[span[0] : span[1]], (0, span[1] - span[0])

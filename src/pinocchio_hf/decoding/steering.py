@@ -16,6 +16,7 @@ class Steering:
     """Favours the source's words, and above all the token that goes on with a source phrase.
 
     Mixing in the cross-attention itself was tried, and ends in runs of commas and articles.
+    Steering to the three best sentences alone gave less support for the same amount of wording.
     """
 
     def __init__(self, source: Tokens, vocabulary: Vocabulary, end: Tokens) -> None:

@@ -79,11 +79,17 @@ class Summary:
             evidence = sorted(statement.span for statement in wording.support.evidence)
             scores.append(wording.support.score)
             sentences.append(Sentence(wording.text, wording.origin, scores[-1], evidence, True))
+        supported = True
+        # A decoder prompt is the caller's own, and is checked only as part of a sentence it opens.
+        prompt = lane.vocabulary.decode(lane.start).strip()
+        if prompt and lane.opens_sentence(lane.start):
+            sentences.insert(0, Sentence(prompt))
+            supported = prompt.endswith(":")
         return answer(
             lane,
             (self.path + lane.end)[: lane.limits.max_length],
             sentences,
-            supported=True,
+            supported=supported or None,
             score=min(scores),
             dropped=self.dropped,
             tokens=lane.trace(self.path, list(range(len(lane.start), len(self.path)))),

@@ -168,7 +168,8 @@ class Decoder:
             facts["likeliest"] = logits.topk(min(10, logits.shape[-1])).indices.tolist()
         if predictions[0].attention is not None:
             attention = torch.stack([prediction.attention for prediction in predictions]).float()
-            facts["attended"] = (attention.sum(1) * self._words[inputs]).argmax(-1).tolist()
+            words = self._words[inputs].to(attention.device)
+            facts["attended"] = (attention.sum(1) * words).argmax(-1).tolist()
             if self._detailed:
                 weights, positions = (part.tolist() for part in attention.max(-1))
                 facts["peaks"] = [

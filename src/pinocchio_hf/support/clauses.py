@@ -16,11 +16,11 @@ _QUALIFIES = re.compile(
     r"suggest\w*|found|heard|warn\w*|may|might|could|would)\b|n['’]t\b",
     re.IGNORECASE,
 )
+_LABEL = re.compile(r"[A-Z][\w.'-]*(?: [A-Z][\w.'-]*){0,2}(?:: | says (?:that )?)")
 _NEEDS_MORE = word_set(
     "a an the and or but of to with by for from at as than because its their is are was were has "
     "have had been be will would"
 )
-_FINAL_MARK = re.compile(r"""[.!?…。！？]["'”’)\]]*$|["”]$""")
 
 
 def claims(summary: str) -> list[Span]:
@@ -41,8 +41,9 @@ def cuts(sentence: str) -> list[int]:
 
 def without_label(sentence: str) -> str | None:
     """News models open with a columnist's name, which the article seldom has."""
-    label = re.match(r"[A-Z][\w.'-]*(?: [A-Z][\w.'-]*){0,2}: (?=[A-Z])", sentence)
-    return sentence[label.end() :] if label else None
+    label = _LABEL.match(sentence)
+    rest = sentence[label.end() :] if label else ""
+    return rest[:1].upper() + rest[1:] or None
 
 
 def tail_qualifies(sentence: str, cut: int) -> bool:
@@ -52,7 +53,9 @@ def tail_qualifies(sentence: str, cut: int) -> bool:
 
 
 def has_final_mark(sentence: str) -> bool:
-    return bool(_FINAL_MARK.search(sentence))
+    """Not the full stop of "Mr."."""
+    next_start, _ = split_sentences(f"{sentence} The end")[-1]
+    return next_start > len(sentence)
 
 
 def is_malformed(sentence: str) -> bool:
@@ -61,8 +64,7 @@ def is_malformed(sentence: str) -> bool:
     if not words or "\ufffd" in sentence or _is_open(sentence):
         return True
     ends_in_capital = sentence.rstrip(".").endswith("A")  # "vitamin A."
-    dangles = words[-1] in ("a", "an", "the", "and", "or") or not has_final_mark(sentence)
-    if dangles and words[-1] in _NEEDS_MORE and not ends_in_capital:
+    if words[-1] in _NEEDS_MORE and not ends_in_capital:
         return True
     content = content_lemmas(sentence)
     triples = list(zip(content, content[1:], content[2:], strict=False))

@@ -3,32 +3,39 @@
 import re
 
 from .lexicon import WORD
-from .references import resolved, with_full_names
+from .references import resolved
 from .source import Source
 from .speech import FIRST_OR_SECOND_PERSON, speaker_name, third_person
 from .statements import Statement
+from .words.english import english
 
-_DATELINE = re.compile(r"^(?:[\w ,.'-]{0,40})\([A-Z][\w. ]{1,30}\)(?: ?(?:--|—|–) ?|(?=[A-Z\"]))")
-_AGENCY = re.compile(r"^(?:[A-Z][\w ,.'-]{0,30})?\([A-Z]{2,6}\) (?=[A-Z\"])")
+_DATELINE = re.compile(
+    r"[\w ,.'-]{0,40}\([A-Z][\w. ]{1,30}\)(?: ?(?:--|—|–) ?|(?=[A-Z\"]))|\([A-Z]{2,6}\) |[•*] "
+)
 _CONNECTIVE = re.compile(
-    r"^(?:(?:But|And|Yet|Meanwhile) (?!for\b)|(?:However|Meanwhile|Also|In addition|Instead|Nevertheless|"
-    r"As a result|Elsewhere|Separately|Still|So|Moreover|Furthermore), )"
+    r"^(?:(?:But|And|Yet|Meanwhile) (?!for\b)|(?:However|Meanwhile|Also|In addition|Instead|"
+    r"Nevertheless|As a result|Elsewhere|Separately|Still|So|Moreover|Furthermore), )"
 )
 
 
-def copy_of(statement: Statement, source: Source, written: str) -> str | None:
-    """The statement as a sentence to follow `written`; None if it cannot be taken out safely."""
+def copy_of(statement: Statement, source: Source) -> str | None:
+    """The statement as a sentence of a summary; None if it cannot be taken out safely."""
     if statement.corrected or statement.fragment or len(WORD.findall(statement.text)) < 2:
         return None
+    if "\ufffd" in statement.text:
+        return None  # A character was lost, and it may have been "<".
     if statement.speaker is not None:
-        return _reported(statement)
+        is_small_talk = len(statement.lemmas) < 3
+        return None if is_small_talk else _reported(statement)
     text = resolved(statement, source.statements)
     if statement.quoted:
         text = _closed(text)
     if text is None:
         return None
-    text = _CONNECTIVE.sub("", _AGENCY.sub("", _DATELINE.sub("", text)))
-    text = with_full_names(text, source.text[source.start : statement.span[0]], written)
+    dateline = _DATELINE.match(text)
+    if dateline and (statement.index == 0 or "(" not in dateline[0]):
+        text = text[dateline.end() :]
+    text = _CONNECTIVE.sub("", text)
     return _as_sentence(text.replace("Â£", "£"))
 
 
@@ -47,9 +54,9 @@ def _reported(statement: Statement) -> str | None:
     text = text.rstrip("!")
     if text.startswith(speaker):
         return _as_sentence(text)
-    first = text.split()[0]
-    if first.removesuffix("'s") != speaker_name(statement.listener or ""):
-        text = text if first.isupper() else text[0].lower() + text[1:]
+    first = WORD.findall(text)[0]
+    if first.lower() in english().ordinary and first != statement.listener and not first.isupper():
+        text = text[0].lower() + text[1:]
     return _as_sentence(f"{speaker} says {text}")
 
 

@@ -6,29 +6,32 @@ from collections.abc import Sequence
 from .lexicon import fold
 from .sentences import Span, split_sentences, trim
 
-_TEXT = "(?:article|text|dialogue|conversation|passage|document)"
-_ASKS = (
-    r"(?:please,? |briefly |now |(?:can|could|would) you (?:please )?)*"
-    r"(?:summari[sz]e|sum up|condense|paraphrase|rewrite|tl;?dr"
-    r"|(?:write|give|generate|create|produce|provide|make|read|describe|explain|extract|list|tell"
-    r"|what|how|here is|in)\b[^.:?!]{0,100}"
-    r"\b(?:summar\w+|gist|headline|tl;?dr|(?:main|key) (?:points?|ideas?)"
-    rf"|(?:following|above|preceding) (?:\w+ )?{_TEXT}"
-    rf"|th(?:is|at|e) {_TEXT} (?:about|above|below)))"
-)
-_LABEL = rf"(?:{_TEXT}|input|summary|answer|tl;?dr)\s*:"
-# What often follows the request itself: "Keep it short. Use at most 20 words."
-_CONDITION = (
-    r"(?:use|keep|be|do not|don't|mention|include|focus|avoid|answer|respond|write|only|always"
-    r"|never|make sure)\b"
-)
+_TEXT = "(?:article|text|dialogue|conversation|passage|document|paragraph|story)"
+_WITHIN = r"[^.:?!\n]"
 _CLAUSE = r"[^\n]{0,200}?(?:[.:?!](?=\s|$)|\n|$)"
-_OPENING = re.compile(rf"\s*(?:{_LABEL}|{_ASKS}\b{_CLAUSE}(?:\s*{_CONDITION}{_CLAUSE})*)", re.I)
-_ROLE = re.compile(rf"\s*you are an? {_CLAUSE}", re.I)
-# "In summary, ..." and "What the summary shows is ..." are prose, not requests.
-_PROSE = re.compile(
-    r"\s*(?:in (?:summary|the|a summary|its|his|her)\b|(?:what|how)\b[^?]*\.)", re.I
+# A request is an order or a question about the text. A source's own orders point elsewhere.
+_REQUESTS = (
+    rf"(?:{_TEXT}|input|summary|answer|tl;?dr)\s*:|tl;?dr\b",
+    rf"(?:summari[sz]e|sum up)\b{_CLAUSE}",
+    r"(?:write|give|generate|create|produce|provide)(?: me)? an? (?:[\w-]+ ){0,3}"
+    rf"(?:summary|headline|abstract)\b{_CLAUSE}",
+    r"(?:write|give|make|read|describe|explain|extract|list|condense|paraphrase|rewrite|shorten)"
+    rf"\b{_WITHIN}{{0,60}}\b(?:the (?:following|above) (?:{_TEXT}|\w+er\b)|(?:this|that) {_TEXT}"
+    rf"|the {_TEXT} (?:above|below)){_CLAUSE}",
+    rf"(?:what|how)\b{_WITHIN}{{0,60}}\b(?:summari[sz]e|th(?:is|at|e) (?:\w+ )?{_TEXT})\b"
+    rf"{_WITHIN}{{0,60}}\?",
 )
+# What often follows a request: "Keep it short. Use at most 20 words."
+_CONDITION = (
+    rf"(?:use|keep|be|do not|don't|answer|respond|write|only)\b(?={_WITHIN}{{0,60}}\b(?:short|brief"
+    rf"|concise|plain|simple|words|sentences?|bullets?|summary|facts?|{_TEXT})\b){_CLAUSE}"
+)
+_REQUEST = re.compile(
+    r"\s*(?:please,? |briefly |now |(?:can|could|would) you )*"
+    rf"(?:{'|'.join(_REQUESTS)})(?:\s*{_CONDITION})*",
+    re.IGNORECASE,
+)
+_ROLE = re.compile(rf"\s*you are an? {_CLAUSE}", re.IGNORECASE)
 
 
 def check_prompt(prompt: str | None) -> None:
@@ -38,41 +41,36 @@ def check_prompt(prompt: str | None) -> None:
 
 def source_span(text: str, prompt: str | None, task_prefixes: Sequence[str]) -> Span:
     """The part of a model's input that is neither template, task prefix nor instruction."""
-    start, end = 0, len(text)
-    for prefix in task_prefixes:
-        start += _matched_length(text[start:], prefix)
+    opening = text.lstrip()
+    prefix = next((p.strip() for p in task_prefixes if opening.startswith(p.strip())), "")
+    start = len(text) - len(opening) + len(prefix)
     before, _, after = (prompt or "").partition("{text}")
-    head = _matched_length(text[start:], before)
-    tail = _matched_length(text[start + head :][::-1], after[::-1])
-    if head or tail:
-        return trim(text, start + head, end - tail)
+    for position in (0, start):
+        if head := _matched_length(text[position:], before):
+            start = position + head
+            break
+    tail = _matched_length(text[start:][::-1], after[::-1])
+    if head or tail or prompt == "{text}":
+        return trim(text, start, len(text) - tail)
     return without_instructions(text, start)
 
 
 def without_instructions(text: str, start: int = 0) -> Span:
     role = _ROLE.match(text, start)
-    position = role.end() if role else start
-    while request := _request_at(text, position):
-        start = position = request.end()
-    end = len(text)
-    tail = max(start, end - 400)
+    start = _after_requests(text, role.end() if role else start) or start
+    tail = max(start, len(text) - 400)
     for begin, _ in split_sentences(text[tail:]):
-        request = _request_at(text, tail + begin)
-        if request and (begin or tail == start) and _only_requests(text, request.end()):
-            end = tail + begin
-            break
-    return trim(text, start, end)
+        end = _after_requests(text, tail + begin)
+        if end and (begin or tail == start) and not text[end:].strip():
+            return trim(text, start, tail + begin)
+    return trim(text, start, len(text))
 
 
-def _request_at(text: str, position: int) -> re.Match[str] | None:
-    request = _OPENING.match(text, position)
-    return None if request is None or _PROSE.match(request[0]) else request
-
-
-def _only_requests(text: str, position: int) -> bool:
-    while request := _request_at(text, position):
-        position = request.end()
-    return not text[position:].strip()
+def _after_requests(text: str, position: int) -> int | None:
+    end = None
+    while request := _REQUEST.match(text, position):
+        end = position = request.end()
+    return end
 
 
 def _matched_length(text: str, template: str) -> int:

@@ -1,41 +1,56 @@
-"""Pronouns and short names that need an earlier sentence, and what to put in their place."""
+"""Pronouns that need an earlier sentence, and the one case where a name can stand in for them."""
 
 import re
 
-from .lexicon import TITLES, stopwords
+from .lexicon import TITLES, stopwords, word_set
 from .sentences import split_sentences
 from .statements import Statement
 from .words.english import english
 
 _TITLE = "|".join(map(str.title, sorted(TITLES)))
 _NAME_WORD = r"[A-Z][a-zà-ÿ]+(?:[-'’]?[A-Z][a-zà-ÿ]+)*"
-_PERSON = rf"(?:(?:{_TITLE})\.? )?{_NAME_WORD}(?: {_NAME_WORD})?"
 _OPENS_WITH_REFERENCE = re.compile(
     r"\W*(?:he|she|they|it|his|her|their|its|this|that|these|those|both|such|others?|another|"
-    r"neither|because|there he|the (?:other|same|latter|former(?! \w)|pair|two|rest))\b",
+    r"neither|because|the (?:other|same|latter|former(?! \w)|pair|two|rest))\b",
     re.IGNORECASE,
 )
-_PERSONAL = re.compile(r"\b(?:he|she|his|her|him|they|their|them)\b", re.IGNORECASE)
-_SUBJECT = re.compile(r"(?:He|She)(?= \w)|(?:His|Her)(?= \w)")
-_NAMED_SUBJECT = re.compile(
-    rf"(?P<name>{_PERSON})(?:, [^,]{{1,80}},)? (?:said|says|told|added|was|is|has|had|will|\w+ed)\b"
+_QUOTATION = re.compile(r'["“][^"”]*["”]?')
+_PERSONAL = re.compile(r"\b(?:(?P<one>he|she|his|her|him)|they|their|them)\b", re.IGNORECASE)
+_PEOPLE = word_set("boy girl child baby wife husband son judge chief head boss star victim old mp")
+_PERSON_ENDINGS = ("man", "er", "or", "ist", "ian", "ent", "ant")
+_SPEAKS = r"(?:said|says|added|told)\b"
+_SPEAKING_PRONOUN = re.compile(rf"(He|She)(?= (?:also )?{_SPEAKS})")
+_TITLED_SPEAKER = re.compile(
+    rf"((?:{_TITLE})\.? {_NAME_WORD}(?: {_NAME_WORD})?)(?:, [^,]{{1,80}},)? {_SPEAKS}"
 )
-_NAMED_SPEAKER = re.compile(rf"[,'\"”] ?(?:said )?(?P<name>{_PERSON})(?: said| added)?\.$")
+_OTHER_TITLES = {"He": word_set("Mrs Ms Miss Dame Lady"), "She": word_set("Mr Sir Lord")}
 
 
 def is_stranded(sentence: str) -> bool:
     """Whether it cannot be understood without an earlier sentence."""
-    if _OPENS_WITH_REFERENCE.match(sentence):
+    if _OPENS_WITH_REFERENCE.match(sentence) or _QUOTATION.fullmatch(sentence):
         return True
     pronoun = _PERSONAL.search(sentence)
     if pronoun is None:
         return False
     # Someone must have been named, outside a quotation, before the pronoun.
-    before = re.sub(r'["“][^"”]*["”]?', "", sentence[: pronoun.start()])
-    if re.search(r", (?:he|she|they) (?:said|says|added|told)\b", sentence) or not before.strip():
+    before = _QUOTATION.sub("", sentence[: pronoun.start()])
+    words = re.findall(r"[^\W\d]+", before)
+    if not words or re.search(rf", (?:he|she|they) {_SPEAKS}", sentence):
         return True
-    words = re.findall(r"\w+", before)
+    if pronoun["one"]:
+        # "Gray died" opens with a name that is also a word, unlike "Police said" or "Doctors".
+        first = words[0].lower()
+        named = first not in stopwords() and first != "police" and not first.endswith("s")
+        return not (named or any(map(_may_be_a_person, words)))
     return len(words) < 2 or (len(words) < 6 and before.rstrip().endswith(","))
+
+
+def _may_be_a_person(word: str) -> bool:
+    lower = word.lower()
+    if lower in _PEOPLE or lower in TITLES or lower.endswith(_PERSON_ENDINGS):
+        return lower not in ("or", "for", "after", "later", "however", "over", "under", "earlier")
+    return word[0].isupper() and lower not in english().ordinary and not lower.endswith("day")
 
 
 def keeps_antecedent(sentence: str, lost: list[str], written: str) -> bool:
@@ -54,49 +69,20 @@ def keeps_antecedent(sentence: str, lost: list[str], written: str) -> bool:
 
 
 def resolved(statement: Statement, statements: list[Statement]) -> str:
-    """An opening "He" or "Her" replaced, where just one person has been the subject before it."""
-    pronoun = _SUBJECT.match(statement.text)
+    """Write "Mr Lee said" for "He said", where Mr Lee was speaking just before.
+
+    After any other verb the pronoun may be someone else: "Dr Lee treated her. She died."
+    """
+    pronoun = _SPEAKING_PRONOUN.match(statement.text)
     if pronoun is None:
         return statement.text
-    male = pronoun[0] in ("He", "His")
     for earlier in reversed(statements[max(0, statement.index - 3) : statement.index]):
-        same = _SUBJECT.match(earlier.text)
-        if same and same[0] == ("He" if male else "She"):
+        same = _SPEAKING_PRONOUN.match(earlier.text)
+        if same and same[0] == pronoun[0]:
             continue
-        found = _NAMED_SUBJECT.match(earlier.text) or _NAMED_SPEAKER.search(earlier.text)
-        if found and _is_sole_person(found["name"], earlier.text, male, statements):
-            owner = "'s" if pronoun[0] in ("His", "Her") else ""
-            return found["name"] + owner + statement.text[pronoun.end() :]
+        speaker = _TITLED_SPEAKER.match(earlier.text)
+        titles = re.findall(rf"\b(?:{_TITLE})\b", earlier.text)
+        if speaker and len(titles) == 1 and titles[0] not in _OTHER_TITLES[pronoun[0]]:
+            return speaker[1] + statement.text[pronoun.end() :]
         break
     return statement.text
-
-
-def with_full_names(sentence: str, earlier: str, written: str) -> str:
-    """Write "Dave Baker" for "Mr Baker", if the source has one Baker and the summary none."""
-
-    def expand(match: re.Match[str]) -> str:
-        surname = match["surname"]
-        mentions = re.findall(rf"(?:\b(\w+) )?\b({_NAME_WORD}) {surname}\b", earlier)
-        if any(word.istitle() and word.lower() in english().names for word, _ in mentions):
-            return match[0]  # The name before the surname may be a middle name.
-        firsts = {first for _, first in mentions}
-        titles = {first for first in firsts | {match["title"]} if first.lower() in TITLES}
-        firsts = {first for first in firsts - titles if first.lower() not in english().ordinary}
-        known = surname in written or surname in sentence[: match.start()]
-        unsure = len(firsts) != 1 or len(titles) > 1
-        quoted = len(re.findall('["“”]', sentence[: match.start()])) % 2
-        return match[0] if known or unsure or quoted else f"{min(firsts)} {surname}"
-
-    short = rf"\b(?P<title>Mr|Mrs|Ms|Miss)\.? (?P<surname>{_NAME_WORD})\b(?! [A-Z])"
-    return re.sub(short, expand, sentence)
-
-
-def _is_sole_person(name: str, sentence: str, male: bool, statements: list[Statement]) -> bool:
-    words = name.replace(".", "").split()
-    if words[0].lower() in stopwords() or words[0] in (("Mrs", "Ms", "Miss") if male else ("Mr",)):
-        return False
-    # A place, a club or "Detectives" is a subject too. A person has a title or an age somewhere.
-    person = re.compile(rf"(?:{_TITLE})\.? (?:{_NAME_WORD} )?{words[-1]}\b|{words[-1]}, \d\d,")
-    others = re.findall(rf"(?:{_TITLE})\.? ({_NAME_WORD})|{_NAME_WORD} ({_NAME_WORD})", sentence)
-    alone = all(word in words for pair in others for word in pair if word)
-    return alone and any(person.search(statement.text) for statement in statements)

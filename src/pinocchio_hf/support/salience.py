@@ -1,4 +1,4 @@
-"""Which source sentence best stands in for what the model wanted to say.
+"""Which source sentences best stand in for what the model wanted to say.
 
 The weights are a ridge regression on model-labelled ratings of about 1,700 sentences from 312
 news articles, rounded.
@@ -11,13 +11,49 @@ from collections import Counter
 from .references import is_stranded
 from .statements import Statement
 
+Copy = tuple[Statement, str]
 _TOPIC_WORDS = 8
+_PAIR_WORDS = 56
+_PAIRS_TRIED, _SINGLES_TRIED = 3, 6
 _BARE_DEFINITE = re.compile(r"\b[Tt]he [a-z]+\b(?! of| [A-Z])")
+_LEANS_AT_ONCE = re.compile(r"The (?:[a-z]|\d)|M[rs]+\b")
 _FULL_NAME_FIRST = re.compile(r"(?!M[rs]+ |The )[A-Z][a-z]+ [A-Z]")
 _LEANS_ON_CONTEXT = re.compile(r"\b(?:also|other|another|too|again|this|these)\b")
 
 
-def topic_words(statements: list[Statement]) -> frozenset[str]:
+def selections(
+    copies: list[Copy], wanted: list[frozenset[str]], statements: list[Statement], most: int
+) -> list[list[Copy]]:
+    """Ways to stand in for the drafts, best first. One source sentence seldom tells the story."""
+    topic = _topic_words(statements)
+    worth = {s: _salience(text, s, wanted, topic) for s, text in copies}
+    copies = sorted(copies, key=lambda copy: -worth[copy[0]])
+    # In the source's first sentence a pronoun is no more stranded here than there.
+    openers = [(s, text) for s, text in copies if s.index == 0 or not is_stranded(text)]
+    # Two sentences of a short source are no summary of it.
+    room = min(_PAIR_WORDS, 0.6 * sum(len(s.text.split()) for s in statements))
+    pairs = []
+    for first, opening in openers[:_SINGLES_TRIED] if most > 1 else ():
+        unsaid = [words - first.lemmas for words in wanted]
+        own = worth[first] - 0.15 * bool(_LEANS_AT_ONCE.match(opening))
+        for second, text in copies:
+            if len(opening.split()) + len(text.split()) <= room and _goes_on(first, second, text):
+                gain = _salience(text, second, unsaid, topic - first.lemmas)
+                gain += 0.12 * (second.index == first.index + 1) + 0.2 * is_stranded(text)
+                pairs.append((own + gain, [(first, opening), (second, text)]))
+    pairs.sort(key=lambda pair: -pair[0])
+    singles = [[copy] for copy in openers[:_SINGLES_TRIED]]
+    return [pair for _, pair in pairs[:_PAIRS_TRIED]] + singles
+
+
+def _goes_on(first: Statement, second: Statement, text: str) -> bool:
+    """A pronoun keeps its meaning only straight after the sentence that it followed."""
+    repeats = len(first.lemmas & second.lemmas) > 0.6 * len(second.lemmas)
+    distance = second.index - first.index
+    return not repeats and (distance == 1 or (distance > 1 and not is_stranded(text)))
+
+
+def _topic_words(statements: list[Statement]) -> frozenset[str]:
     counts = Counter(word for statement in statements for word in sorted(statement.lemmas))
     return frozenset(word for word, _ in counts.most_common(_TOPIC_WORDS))
 
@@ -28,7 +64,7 @@ def closeness(statement: Statement, wanted: list[frozenset[str]]) -> float:
     return sum(shares) / len(shares) if shares else 0.0
 
 
-def salience(
+def _salience(
     copy: str, statement: Statement, wanted: list[frozenset[str]], topic: frozenset[str]
 ) -> float:
     words = len(copy.split())
@@ -36,7 +72,7 @@ def salience(
         0.7 * closeness(statement, wanted)
         + 0.35 * len(statement.lemmas & topic) / _TOPIC_WORDS
         - (0.05 if statement.speaker else 0.13) * math.log1p(statement.index)
-        + 0.21 * math.log(min(words, 35))
+        + 0.21 * math.log(min(max(words, 1), 35))
         - 0.02 * max(0, words - 40)
         - 0.2 * is_stranded(copy)
         - 0.06 * min(2, len(_BARE_DEFINITE.findall(copy)))

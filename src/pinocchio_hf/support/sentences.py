@@ -11,16 +11,17 @@ _BOUNDARY = re.compile(
     # Summarisers drop the full stop before a closing quotation mark.
     r"""|(?<=\w)["”](?=\ (?:The|But|He|She|It|They|His|Her|This)\ [a-z])|[。！？]|\n"""
 )
-_LAST_WORD = re.compile(r"[\w.]*$")
+_LAST_WORD = re.compile(r"[\w.'’]*$")
 _NEXT_WORD = re.compile(r"""\s*["'“‘(\[#]*(\w*)""")
 # A full stop after one of these is followed by the name or number that it belongs to.
 _LEADS_ON = word_set(
     "mr mrs ms mx dr prof rev st mt ft gen gov sen rep sgt lt col maj capt cpl pvt det supt insp "
-    "adm cmdr pres vs v cf e.g i.e approx messrs"
+    "asst assoc atty brig dep dept adm cmdr pres vs v cf e.g i.e approx messrs"
 )
 _BEFORE_NUMBER = word_set(
     "no nos fig figs eq sec vol p pp jan feb mar apr jun jul aug sep sept oct nov dec"
 )
+_RUNS_ON = word_set("a an the that of to by with from for and or if whether than not is was said")
 _MAY_END = word_set("inc ltd co corp jr sr etc al bros")
 _OPENERS = word_set(
     "The A An He She It They We I But In On At This That These Those There His Her Their Its "
@@ -56,7 +57,7 @@ def _ends_sentence(text: str, boundary: re.Match[str]) -> bool:
     if boundary[0] != ".":
         return not after[:1].islower()
     last = _LAST_WORD.search(before)
-    word = last[0].lower() if last else ""
+    word = last[0].lower().lstrip("'") if last else ""
     if word in _LEADS_ON or (word in _BEFORE_NUMBER and after[:1].isdigit()):
         return False
     if word.isdigit() and after.isdigit() and "$" in before[-8:]:
@@ -73,4 +74,5 @@ def _is_wrapped(text: str, position: int, next_word: str) -> bool:
     next_line = text[position + 1 : position + 41].partition("\n")[0]
     if not line or not next_line.strip() or re.match(r"\s*([-*•#>\[|]|[^:]{1,30}:\s)", next_line):
         return False
-    return next_word[:1].islower() or line.endswith(",") or 60 <= len(line) <= 120
+    runs_on = line.endswith(",") or line.rpartition(" ")[2] in _RUNS_ON
+    return next_word[:1].islower() or runs_on or 60 <= len(line) <= 120

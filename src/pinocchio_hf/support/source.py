@@ -6,14 +6,14 @@ from itertools import pairwise
 
 from .encoded import EncodedSource
 from .evidence import EvidenceIndex
-from .lexicon import WORD, plain_words
+from .lexicon import WORD, plain_words, word_set
 from .speech import speaker_name, third_person
 from .statements import Statement, read_statements
 from .words import WordRules
 from .words.english import english
 
-# Of the words without a capital. English news has over 0.9, and French under 0.7.
-_ENGLISH_SHARE = 0.75
+# Technical English has few ordinary words, but it has these, which its neighbours lack.
+_ONLY_ENGLISH = word_set("the and with that this from has have were been not which")
 
 
 class Source:
@@ -61,6 +61,8 @@ class Source:
     def checker_can_read(self) -> bool:
         """An English checker's word on another language is worth nothing."""
         written = WORD.findall(self.text[self.start : self.end])
-        words = [word.lower() for word in written if word.isalpha() and not word[0].isupper()]
+        words = [word for word in written if word.isalpha() and not word[0].isupper()]
         known = sum(word in english().ordinary for word in words)
-        return not self._english_checker or known >= _ENGLISH_SHARE * len(words)
+        grammar = sum(word in _ONLY_ENGLISH for word in words)
+        is_english = known >= 0.75 * len(words) or grammar >= 0.06 * len(words)
+        return is_english or not self._english_checker

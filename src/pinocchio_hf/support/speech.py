@@ -5,18 +5,24 @@ import re
 from .lexicon import lemma, verbs, word_set
 from .statements import Statement
 
-FIRST_OR_SECOND_PERSON = re.compile(r"\b(?:I|[Ww]e|[Oo]ur|[Mm]y|us|me|[Yy]our?)\b")
+FIRST_OR_SECOND_PERSON = re.compile(
+    r"\b(?:I|[Ww]e|[Oo]ur|[Mm]y(?:self)?|us|me|[Yy]ou(?:rs?|rself)?)\b"
+)
 _FILLERS = re.compile(
     r"^(?:(?:well|oh|ok|okay|yes|yeah|no|sure|so|now|actually|anyway|besides|hey|hi|hello|good|"
-    r"great|right|all right|of course|you know|you see|um|uh), *|(?:and|but|so(?= I\b)) )+(?=\w)",
+    r"great|right|all right|of course|you know|you see|um|uh), *|(?:and|but|(?:so|then)(?= I\b)) )+(?=\w)",
     re.IGNORECASE,
 )
 _ADDRESS = re.compile(r",? (?:please|sir|madam|ma'am|you know)(?=[.?!]*$)", re.IGNORECASE)
 _PERSON = re.compile(
-    r"\b(?P<word>I|me|my|mine|myself|you|your|yours|yourself)\b(?:['’](?P<short>m|re|ve|ll|d)\b)?"
+    r"\b(?P<word>I|me|my|you|your)\b(?:['’](?P<short>m|re|ve|ll|d)\b)?"
     r"(?P<adverb> (?:\w+ly|also|just|never|always|still|often|already|even)\b)?"
     r"(?P<verb> [a-z]+(?:['’]t)?\b)?",
     re.IGNORECASE,
+)
+# Where "I" may be a quoted person or a numeral, and "mine" a pit.
+_NOT_THE_SPEAKER = re.compile(
+    r'["“]|\b(?:said|says|wrote|asked|shouted|replied)[,:]|\w [A-Z]\w+ I\b|\bmine\b'
 )
 _LONG_FORMS = {"m": " is", "re": " is", "ve": " has", "ll": " will", "d": " would"}
 _THIRD_PERSON = {
@@ -46,7 +52,7 @@ def speaker_name(label: str) -> str:
 
 def third_person(statement: Statement) -> str:
     """So "I want your pen" becomes "Ann wants Bob's pen". Prose is returned as it is."""
-    if statement.speaker is None:
+    if statement.speaker is None or _NOT_THE_SPEAKER.search(statement.text):
         return statement.text
     text = _ADDRESS.sub("", _FILLERS.sub("", statement.text))
     speaker = speaker_name(statement.speaker)
@@ -58,7 +64,7 @@ def third_person(statement: Statement) -> str:
         if name is None:
             return match[0]
         before = re.findall(r"\w+|,", text[: match.start()].lower())[-1:]
-        if word in ("my", "mine", "your", "yours"):
+        if word in ("my", "your"):
             name += "'s"
         elif match["short"]:
             had = verb == " better"
@@ -87,7 +93,7 @@ def attributed(statement: Statement) -> str:
 
 
 def speaks_unattributed(claim: str) -> bool:
-    """Whether it is a line of the dialogue, with "I" or a question, and not a report of one."""
+    """Whether it is a line of speech, with "I" or a question, and not a report of one."""
     unquoted = re.sub(r'["“][^"”]*["”]', "", claim)
     return bool(FIRST_OR_SECOND_PERSON.search(unquoted) or re.search(r"^\S+:|\?$", unquoted))
 

@@ -19,12 +19,11 @@ _CORRECTS = re.compile(
     r"|^\W*(?:(?:sorry|no|wait|actually|oops|i mean)\W+)+(?:it(?:'s| is| was) )?(?:at |on )?"
     r"(?:\W?\d|(?:mon|tues|wednes|thurs|fri|satur|sun)day)"
     r"|\bturned out (?:to be (?:false|wrong|untrue|a hoax)|not to)"
-    r"|\b(?:later|since|subsequently|then|now)\b(?: \w+){0,2} "
-    r"(?:correct|revis|retract|amend|clarifi|withdr[ae]wn? (?:the|that|its) (?:claim|statement))"
-    r"|\b(?:corrected|revised|lowered|raised) (?:th(?:e|at|is)|its|their) "
-    r"(?:\w+ )?(?:figure|number|toll|count|estimate|statement|report|date|total)"
-    r"|\b(?:this|that|which|report|figure|claim) (?:was|is|proved) "
-    r"(?:wrong|false|incorrect|untrue|mistaken|an error|a mistake)",
+    r"|\b(?:later|since|subsequently)\b(?: \w+){0,2} (?:corrected|revised|retracted|clarified)\b"
+    r"|\b(?:corrected|retracted|revised) (?:th(?:e|at|is)|its|their) (?:\w+ )?"
+    r"(?:figure|number|toll|count|statement|report|claim|date|total)\b"
+    r"|\bth(?:e|at|is) (?:\w+ )?(?:report|figure|number|toll) (?:was|is|proved) "
+    r"(?:wrong|false|incorrect|mistaken|an error|a mistake)",
     re.IGNORECASE,
 )
 _LOOK_BACK = 30

@@ -7,7 +7,7 @@ from itertools import pairwise
 
 from .copies import copy_of
 from .evidence import missing, stem
-from .lexicon import content_lemmas, plain_words
+from .lexicon import content_lemmas, fold, plain_words
 from .questions import Asking, Question
 from .references import is_stranded
 from .source import Source
@@ -19,7 +19,6 @@ _LONGEST_CLAIM = 150
 _EVIDENCE, _AUDIT_EVIDENCE = 3, 6
 _MOST_UNFOUND_WORDS = 3
 _NEAR = 3
-_DIALOGUE_FAVOUR = 0.0
 # The log-odds of an entailment probability of 0.9. Under it, only trust lifts a score to 0.5.
 _LEAST_ENTAILMENT = 2.2
 
@@ -62,10 +61,11 @@ def settled(claim: str, evidence: list[Statement], source: Source) -> Support | 
     """The support of a claim that needs no entailment model to tell."""
     if not evidence or evidence[0].corrected:
         return Support(0.0, evidence)
-    words, best = plain_words(claim), evidence[0]
-    forms = [copy_of(best, source, claim), None if best.speaker else best.text]
-    same_mood = claim.endswith("?") == best.text.endswith("?")
-    if same_mood and any(form and plain_words(form) == words for form in forms):
+    words, best = _words_and_signs(claim), evidence[0]
+    # A line from the middle of a quotation is somebody's claim, not the source's.
+    stands_alone = not (best.speaker or best.quoted or best.fragment or "\ufffd" in best.text)
+    forms = [copy_of(best, source), best.text if stands_alone else None]
+    if any(form and _words_and_signs(form) == words for form in forms):
         return Support(1.0, [best], verbatim=True)
     others = [word for word in missing(content_lemmas(claim), [best]) if word.isdigit()]
     outdated = any(s.corrected and not s.lemmas.isdisjoint(others) for s in evidence)
@@ -77,26 +77,29 @@ def settled(claim: str, evidence: list[Statement], source: Source) -> Support | 
 def assess(claim: str, source: Source, favour: float, needed: float) -> Asking[Support]:
     """A score for decoding, which can afford false alarms. It stops once `needed` is out of reach.
 
-    The weights are a logistic regression on model-labelled ratings of 862 candidate sentences.
+    The weights are rounded from logistic regressions on model-labelled ratings of candidate
+    sentences: 862 for news and 240 for dialogues.
     """
     evidence = find_evidence(claim, source)
     if support := settled(claim, evidence, source):
         return support
     words = content_lemmas(claim)
     unfound = {word for word in words if not source.index.has(word)}
-    if source.speakers:
-        # Reporting speech takes words that nobody spoke, so neither they nor new joins tell much.
-        favour, words = _DIALOGUE_FAVOUR, []
     if len(unfound) > _MOST_UNFOUND_WORDS or (source.speakers and speaks_unattributed(claim)):
         return Support(0.0, evidence)
     whole = yield from entailment(claim, evidence, source)
+    if source.speakers:
+        # Reported speech joins words anew whether true or not. Spanning many lines is what tells.
+        lines = len(source.index.cover(words, _AUDIT_EVIDENCE))
+        doubt = 0.5 * max(0, lines - 2) + 0.2 * len(unfound) + 0.3
+        return Support(probability(0.3 * whole - doubt), evidence)
     joins = _new_joins(words, evidence)
 
     def score(alone: float) -> float:
-        odds = 0.42 * whole + 0.12 * alone - 0.1 * joins - 1.2 + favour
+        odds = 0.42 * whole + 0.12 * alone - 0.1 * joins - 1.3 + favour
         return probability(min(odds, whole - _LEAST_ENTAILMENT + favour / 2))
 
-    if len(evidence) == 1 or source.speakers:
+    if len(evidence) == 1:
         return Support(score(whole), evidence)
     # Errors are mostly true words wrongly joined, so one sentence that says it all counts for more.
     if score(-7.0) >= needed or score(7.0) < needed or len(missing(words, evidence[:1])) > 3:
@@ -128,12 +131,16 @@ def entailment(claim: str, evidence: list[Statement], source: Source) -> Asking[
     odds = _log_odds(chance)
     if odds > 0 and (swapped := swap_speakers(claim, source.speakers)):
         (rival,) = yield [Question(premise, swapped)]
-        return min(odds, _LEAST_ENTAILMENT + 2 * (odds - _log_odds(rival)))
+        return odds + min(0.0, odds - _log_odds(rival) - 2)
     return odds
 
 
 def probability(log_odds: float) -> float:
     return 1 / (1 + math.exp(-log_odds))
+
+
+def _words_and_signs(text: str) -> list[str]:
+    return re.findall(r"[^\W_]+|[<>≤≥≠=+?]|(?<!\w)-(?=\d)", fold(text))
 
 
 def _log_odds(chance: float) -> float:

@@ -47,6 +47,15 @@ class Vocabulary:
         known = [token for token in tokens if 0 <= token < self.size]
         return str(self.tokenizer.decode(known, skip_special_tokens=True))
 
+    def read(self, tokens: Sequence[int]) -> str:
+        """A source's text, with U+FFFD wherever the vocabulary lacked a character."""
+        tokenizer = self.tokenizer
+        unknown = tokenizer.unk_token_id
+        if unknown not in tokens or unknown in (tokenizer.eos_token_id, tokenizer.pad_token_id):
+            return self.decode(tokens)
+        shown = [t for t in tokens if t == unknown or (t >= 0 and t not in self.special)]
+        return str(tokenizer.decode(shown)).replace(tokenizer.unk_token, "\ufffd")
+
     def encode(self, text: str) -> tuple[int, ...]:
         encoded = self.tokenizer(text_target=text, add_special_tokens=False, verbose=False)
         return tuple(encoded["input_ids"])
