@@ -128,8 +128,16 @@ def test_a_real_model_and_the_masked_model(real):
     assert "library" in report.text
     names = {check.name for check in careful.processor.policy.checks}
     assert {token.check for token in report.tokens} <= names | {"no text"}
-    looked_at = [report.source[slice(*t.attended)] for t in report.tokens if t.attended]
-    assert any("library" in word for word in looked_at)
+    assert all(token.attended for token in report.tokens), "the task prefix is never named"
+
+
+def test_a_copying_model_attends_to_what_it_copies(real):
+    model, tokenizer = real("facebook/bart-base")
+    careful = constrain(model, tokenizer, "paper-xsum")
+    careful.generate(**tokenizer(LIBRARY, return_tensors="pt"), source=LIBRARY, max_new_tokens=12)
+    words = [token for token in careful.processor.reports[0].tokens if token.text]
+    assert len(words) == 10
+    assert [LIBRARY[slice(*t.attended)] for t in words] == [t.text.strip() for t in words]
 
 
 @dataclass(frozen=True)

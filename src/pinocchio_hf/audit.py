@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from functools import lru_cache
-from typing import Any, overload
+from typing import Any
 
 from .policy import DEFAULT_CHECKER
 from .report import Report, Sentence
@@ -19,10 +19,6 @@ _MOST_CHARACTERS = {"source": 2_000_000, "summary": 20_000}
 _PAIRS_AT_ONCE = 32
 
 
-@overload
-def check(source: str, summary: str, **options: Any) -> Report: ...
-@overload
-def check(source: Sequence[str], summary: Sequence[str], **options: Any) -> list[Report]: ...
 def check(
     source: str | Sequence[str],
     summary: str | Sequence[str],
@@ -32,8 +28,8 @@ def check(
     allow: Sequence[str] = (),
     device: Any = None,
     precision: str | None = None,
-) -> Report | list[Report]:
-    """A report with a verdict, a score, evidence per sentence and the unsupported spans.
+) -> Any:
+    """A `Report` with a verdict, a score, evidence per sentence and the unsupported spans.
 
     Two lists give a list of reports. So does one source with a list of summaries.
     """

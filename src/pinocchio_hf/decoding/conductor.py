@@ -11,13 +11,14 @@ from transformers import GenerationConfig, GenerationMixin
 from ..runtime.decoder import Decoder
 from ..runtime.twin import shallow_copy
 from ..support.questions import Question
+from ..support.source import Source
 from .call import Call
 from .criteria import DeadEndCriteria
 from .lane import Lane
 from .plan import Output, plan
 from .round import Round
 from .search import Attempt, Search
-from .sources import read_sources
+from .sources import read_sources, word_positions
 
 if TYPE_CHECKING:
     from .processor import SupportedLogitsProcessor
@@ -45,7 +46,7 @@ class Conductor:
             twin,
             self._encoded,
             mask,
-            self._word_positions(mask),
+            self._word_positions(sources),
             processor.vocabulary.full_stop,
             detailed=bool(policy.checks or policy.required),
         )
@@ -137,10 +138,9 @@ class Conductor:
         for lane in [lane for lane, search in searches.items() if search.over]:
             resume(lane, searches.pop(lane))
 
-    def _word_positions(self, mask: Tensor | None) -> Tensor:
-        states, ids = self._encoded[0], self._call.source_ids
-        words = states.new_ones(states.shape[:2], dtype=torch.bool) if mask is None else mask.bool()
-        if ids is None:
-            return words
-        special = ids.new_tensor(sorted(self._processor.vocabulary.special))
-        return words & ~torch.isin(ids, special).to(words.device)
+    def _word_positions(self, sources: list[Source]) -> Tensor:
+        states = self._encoded[0]
+        if self._call.source_ids is None:
+            return states.new_ones(states.shape[:2], dtype=torch.bool)
+        rows = [word_positions(self._processor, self._twin, s.encoded.tokens) for s in sources]
+        return torch.tensor(rows, device=states.device)

@@ -60,7 +60,7 @@ class BacktrackingMixin:
         if processor is None:
             if source is not None:
                 raise ValueError("source needs a SupportedLogitsProcessor in logits_processor")
-            return super().generate(  # type: ignore[misc]
+            return _stock_generate(self)(
                 inputs, generation_config, logits_processor, stopping_criteria, **kwargs
             )
         processors = [p for p in processors if p is not processor]
@@ -76,7 +76,7 @@ class BacktrackingMixin:
             criteria.append(StopStringCriteria(tokenizer, config.stop_strings))
         config.stop_strings = config.cache_implementation = None
         twin.generation_config = config
-        stock = super(BacktrackingMixin, twin).generate
+        stock = _stock_generate(twin)
 
         def prepared(
             model: Any,
@@ -99,7 +99,7 @@ class BacktrackingMixin:
             twin = fast_twin(self, processor.precision)
             twin.generation_config = config
             processors.append(Follower(outputs, call))
-            stock = super(BacktrackingMixin, twin).generate
+            stock = _stock_generate(twin)
             result = stock(inputs, None, processors, criteria, streamer=streamer, **_own(kwargs))
         else:
             result = sequences(outputs, call)
@@ -108,6 +108,10 @@ class BacktrackingMixin:
             return result
         kind = SupportedBeamOutput if call.config.num_beams > 1 else SupportedOutput
         return kind(**result, reports=processor.reports)
+
+
+def _stock_generate(model: Any) -> Any:
+    return super(BacktrackingMixin, model).generate  # type: ignore[misc]
 
 
 def _merged_config(
@@ -150,7 +154,7 @@ def constrain(
     processor = SupportedLogitsProcessor(
         model, tokenizer, policy, prompt=prompt, precision=precision
     )
-    base = type(model)
+    base: Any = type(model)
     careful = shallow_copy(model, base if issubclass(base, BacktrackingMixin) else _mixed(base))
     careful.processor = processor
     return careful

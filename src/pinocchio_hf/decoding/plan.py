@@ -54,7 +54,8 @@ def _filtered(lane: Lane, draft: Tokens) -> Output:
         if entropy(range(begin, len(draft))) >= limits[backtracks - 1]:
             return abstention(lane, "high_entropy", wanted)
 
-    kept, dropped, positions = [], [], list(range(begin, first))
+    kept: list[Sentence] = []
+    dropped, positions = [], list(range(begin, first))
     for text, spelling in sentences:
         own, first = range(first, first + len(spelling)), first + len(spelling)
         limit = policy.max_sentence_entropy if len(sentences) > 1 else None

@@ -130,7 +130,7 @@ class SupportedLogitsProcessor(LogitsProcessor):
         return {k: v for k, v in vars(self).items() if k not in ("_state", "checker")}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        vars(self).update(state)
+        self.__dict__.update(state)
         self._load()
 
 

@@ -81,10 +81,10 @@ class Round:
             if self._length < search.front:
                 moves[lane] = [move for move, _ in search.replay(self._length)]
         entries = [
-            (row, move.token, move.score)
+            (self._rows[lane, move.prefix], move.token, move.score)
             for lane, taken in moves.items()
             for move in taken
-            if (row := self._rows.get((lane, move.prefix))) is not None
+            if (lane, move.prefix) in self._rows
         ]
         # Sampling fails on a row with nothing in it, so idle lanes are given a token to write.
         idle = [row for row in range(len(ids)) if row // self._beams not in self._searches]

@@ -47,6 +47,19 @@ def read_sources(
     return sources
 
 
+def word_positions(processor: "SupportedLogitsProcessor", model: Any, row: Tokens) -> list[bool]:
+    """Which of the encoder's tokens are the source's. Attention pools on the others."""
+    vocabulary = processor.vocabulary
+    text = vocabulary.decode(row)
+    start, end = source_span(text, processor.prompt, _task_prefixes(model))
+    first = vocabulary.boundaries(row, [len(text[:start].rstrip())])[0] if start else 0
+    last = vocabulary.boundaries(row, [end])[0] if text[end:].strip() else len(row)
+    return [
+        first <= position < last and token >= 0 and token not in vocabulary.special
+        for position, token in enumerate(row)
+    ]
+
+
 def _task_prefixes(model: Any) -> list[str]:
     tasks = getattr(model.config, "task_specific_params", None) or {}
     prefixes = [getattr(model.config, "prefix", None), *(t.get("prefix") for t in tasks.values())]

@@ -42,7 +42,7 @@ class Prediction:
     entropy: float | None = None
     #: The log-probability of a full stop.
     stop: float = -math.inf
-    #: The source position that draws most attention, special tokens aside.
+    #: The source position that draws most attention, of those that are words.
     attended: int | None = None
     #: With `detailed`: the ten likeliest tokens, and each head's (weight, position) of its peak.
     likeliest: list[int] = field(default_factory=list)
@@ -109,7 +109,8 @@ class Decoder:
     def close(self) -> None:
         """Free the caches now. The twin's wrappers form cycles, which are collected much later."""
         self._cross.close()
-        for held in (self._cache, self._with_logits, *self.known):
+        self._with_logits.clear()
+        for held in (self._cache, *self.known):
             held.clear()
 
     def _run(self, requests: list[Request]) -> None:

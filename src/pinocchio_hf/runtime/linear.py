@@ -11,7 +11,8 @@ import torch
 from torch import Tensor, nn
 from torch.utils.weak import WeakIdKeyDictionary
 
-Kernel = Callable[[Tensor, Tensor | None], Tensor]
+#: Takes `x` and `bias`.
+Kernel = Callable[..., Tensor]
 PRECISIONS = (None, "bfloat16", "int8")
 # A smaller matrix sits in the processor's cache, where packing gains nothing.
 _SMALLEST = 128 * 1024

@@ -27,9 +27,9 @@ def copy_of(statement: Statement, source: Source) -> str | None:
     if statement.speaker is not None:
         is_small_talk = len(statement.lemmas) < 3
         return None if is_small_talk else _reported(statement)
-    text = resolved(statement, source.statements)
+    text: str | None = resolved(statement, source.statements)
     if statement.quoted:
-        text = _closed(text)
+        text = _closed(statement.text)
     if text is None:
         return None
     dateline = _DATELINE.match(text)

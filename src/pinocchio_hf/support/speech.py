@@ -10,7 +10,8 @@ FIRST_OR_SECOND_PERSON = re.compile(
 )
 _FILLERS = re.compile(
     r"^(?:(?:well|oh|ok|okay|yes|yeah|no|sure|so|now|actually|anyway|besides|hey|hi|hello|good|"
-    r"great|right|all right|of course|you know|you see|um|uh), *|(?:and|but|(?:so|then)(?= I\b)) )+(?=\w)",
+    r"great|right|all right|of course|you know|you see|um|uh), *"
+    r"|(?:and|but|(?:so|then)(?= I\b)) )+(?=\w)",
     re.IGNORECASE,
 )
 _ADDRESS = re.compile(r",? (?:please|sir|madam|ma'am|you know)(?=[.?!]*$)", re.IGNORECASE)

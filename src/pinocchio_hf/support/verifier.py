@@ -149,7 +149,7 @@ def _log_odds(chance: float) -> float:
 
 def _new_joins(words: list[str], evidence: list[Statement]) -> int:
     """How many neighbouring content words of the claim are not near each other in the evidence."""
-    near = set()
+    near: set[tuple[str, str]] = set()
     for statement in evidence:
         stems = [stem(word) for word in content_lemmas(attributed(statement))]
         for n, first in enumerate(stems):
