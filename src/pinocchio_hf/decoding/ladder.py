@@ -65,13 +65,18 @@ class Ladder:
 
     def _repair(self, failed: Wording, before: Tokens, later: list[str], stranded: bool) -> Step:
         lane, summary = self._lane, self._summary
+        is_all = not (summary.wordings or later)
+        may_copy = not is_all and lane.opens_sentence(summary.path)
+        # A near copy that fails is mended by its original. Cut short, it can mislead.
+        copies = self._favour >= _ALREADY_COPIES
+        if copies and may_copy and (yield from self._copier.replace(failed.text, later)):
+            return True
         options = self._shortened(failed, before)
         if not self._source.speakers and (unlabelled := without_label(failed.text)):
             options.append(Wording(unlabelled, "steered"))
         if swapped := swap_speakers(failed.text, self._source.speakers):
             options.append(Wording(swapped, "steered"))
-        is_all = not (summary.wordings or later)
-        if is_all or self._favour < _ALREADY_COPIES:
+        if is_all or not copies:
             options += yield from self._steered()
         rejected = {failed.text, *later}
         options = list({o.text: o for o in options if o.text not in rejected}.values())
@@ -84,9 +89,7 @@ class Ladder:
             # A sentence steered all the way to a copy is the next rung's to choose.
             if not option.support.verbatim and (yield from self._keep(option)):
                 return True
-        if is_all or not lane.opens_sentence(summary.path):
-            return False
-        return (yield from self._copier.replace(failed.text, later))
+        return may_copy and not copies and (yield from self._copier.replace(failed.text, later))
 
     def _steered(self) -> Generator[Any, Any, list[Wording]]:
         """Roll back to the sentence's start, and search again with weight moved to the source."""

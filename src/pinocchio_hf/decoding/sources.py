@@ -55,7 +55,7 @@ def word_positions(processor: "SupportedLogitsProcessor", model: Any, row: Token
     first = vocabulary.boundaries(row, [len(text[:start].rstrip())])[0] if start else 0
     last = vocabulary.boundaries(row, [end])[0] if text[end:].strip() else len(row)
     return [
-        first <= position < last and token >= 0 and token not in vocabulary.special
+        first <= position < last and bool(vocabulary.text(token).strip())
         for position, token in enumerate(row)
     ]
 

@@ -7,7 +7,6 @@ from .references import resolved
 from .source import Source
 from .speech import FIRST_OR_SECOND_PERSON, speaker_name, third_person
 from .statements import Statement
-from .words.english import english
 
 _DATELINE = re.compile(
     r"[\w ,.'-]{0,40}\([A-Z][\w. ]{1,30}\)(?: ?(?:--|—|–) ?|(?=[A-Z\"]))|\([A-Z]{2,6}\) |[•*] "
@@ -48,16 +47,15 @@ def _closed(text: str) -> str | None:
 def _reported(statement: Statement) -> str | None:
     assert statement.speaker is not None
     text, speaker = third_person(statement), speaker_name(statement.speaker)
-    if text.endswith("?") or FIRST_OR_SECOND_PERSON.search(text) or speaker not in text:
+    # "Ann took Ann's pen" reads worse than the line itself.
+    if text.endswith("?") or FIRST_OR_SECOND_PERSON.search(text) or not _is_about(speaker, text):
         verb = "asks" if text.endswith("?") else "says"
         return f'{speaker} {verb}, "{_as_sentence(statement.text)}"'
-    text = text.rstrip("!")
-    if text.startswith(speaker):
-        return _as_sentence(text)
-    first = WORD.findall(text)[0]
-    if first.lower() in english().ordinary and first != statement.listener and not first.isupper():
-        text = text[0].lower() + text[1:]
-    return _as_sentence(f"{speaker} says {text}")
+    return _as_sentence(text.rstrip("!"))
+
+
+def _is_about(speaker: str, text: str) -> bool:
+    return text.startswith(speaker) and text.count(speaker) == 1
 
 
 def _as_sentence(text: str) -> str:

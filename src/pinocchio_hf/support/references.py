@@ -65,7 +65,9 @@ def keeps_antecedent(sentence: str, lost: list[str], written: str) -> bool:
     first = sentence.split()[0]
     naming = [text for text in lost if text.split()[0] != first or not is_stranded(text)]
     start, _ = split_sentences(written)[-1]
-    return not naming or written[start:].split()[:2] == naming[-1].split()[:2]
+    # "They" may be anyone that the lost sentence mentioned, not only its subject.
+    plural = re.search(r"\b(?:they|their|them)\b", sentence, re.IGNORECASE)
+    return not naming or (not plural and written[start:].split()[:2] == naming[-1].split()[:2])
 
 
 def resolved(statement: Statement, statements: list[Statement]) -> str:

@@ -28,8 +28,9 @@ def selections(
     topic = _topic_words(statements)
     worth = {s: _salience(text, s, wanted, topic) for s, text in copies}
     copies = sorted(copies, key=lambda copy: -worth[copy[0]])
+    openers = [(s, text) for s, text in copies if not is_stranded(text)]
     # In the source's first sentence a pronoun is no more stranded here than there.
-    openers = [(s, text) for s, text in copies if s.index == 0 or not is_stranded(text)]
+    openers = openers or [(s, text) for s, text in copies if s.index == 0]
     # Two sentences of a short source are no summary of it.
     room = min(_PAIR_WORDS, 0.6 * sum(len(s.text.split()) for s in statements))
     pairs = []

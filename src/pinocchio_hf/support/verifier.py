@@ -35,7 +35,9 @@ def trust(draft: str, source: Source) -> float:
     """Log-odds in a writer's favour: one that keeps to the source's phrases is seldom wrong."""
     pairs = list(pairwise(plain_words(draft)))
     new = sum(pair not in source.word_pairs for pair in pairs) / max(1, len(pairs))
-    return 2.0 * min(1.0, max(0.0, (0.45 - new) / 0.25))
+    # One short sentence says little about its writer.
+    seen = min(1.0, len(pairs) / 35)
+    return 2.0 * seen * min(1.0, max(0.0, (0.45 - new) / 0.25))
 
 
 def find_evidence(claim: str, source: Source) -> list[Statement]:
@@ -91,12 +93,12 @@ def assess(claim: str, source: Source, favour: float, needed: float) -> Asking[S
     if source.speakers:
         # Reported speech joins words anew whether true or not. Spanning many lines is what tells.
         lines = len(source.index.cover(words, _AUDIT_EVIDENCE))
-        doubt = 0.5 * max(0, lines - 2) + 0.2 * len(unfound) + 0.3
+        doubt = 0.5 * max(0, lines - 2) + 0.2 * len(unfound) + 1.0
         return Support(probability(0.3 * whole - doubt), evidence)
     joins = _new_joins(words, evidence)
 
     def score(alone: float) -> float:
-        odds = 0.42 * whole + 0.12 * alone - 0.1 * joins - 1.3 + favour
+        odds = 0.42 * whole + 0.12 * alone - 0.1 * (joins + len(unfound)) - 1.3 + favour
         return probability(min(odds, whole - _LEAST_ENTAILMENT + favour / 2))
 
     if len(evidence) == 1:
