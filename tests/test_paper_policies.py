@@ -7,7 +7,16 @@ import pytest
 import spacy
 import torch
 from samples import ARTICLES, FERRY, LIBRARY
-from tiny import ARCHITECTURES, encode, scripted_model, tiny_model, tiny_policy, tiny_tokenizer
+from tiny import (
+    ARCHITECTURES,
+    BOS,
+    EOS,
+    encode,
+    scripted_model,
+    tiny_model,
+    tiny_policy,
+    tiny_tokenizer,
+)
 
 from pinocchio_hf import Check, Policy, constrain
 from pinocchio_hf.support import paper
@@ -199,3 +208,18 @@ def test_an_uncertain_sentence_is_dropped():
     report = report_of(model, Policy.named("off", max_sentence_entropy=2.75), max_new_tokens=30)
     assert report.text == "The trust said. They said."
     assert report.dropped == ["He will bring drinks."]
+
+
+def test_a_dead_end_after_a_forced_first_token_is_not_the_end():
+    model = tiny_model()
+    settings = {"forced_bos_token_id": BOS, "min_new_tokens": 4, "max_new_tokens": 4}
+    recorder = Recorder(lambda candidate: candidate.likeliest)
+    report_of(model, Policy.named("off", checks=[recorder]), **settings)
+    favourites = [token for token in recorder.notes[0] if token != EOS][:2]
+
+    class NotTheFavourites(Check):
+        def passes(self, candidate):
+            return len(candidate.prefix) > 2 or candidate.token not in favourites
+
+    report = report_of(model, Policy.named("off", checks=[NotTheFavourites()]), **settings)
+    assert (report.abstained, report.backtracks) == (False, 1)

@@ -71,7 +71,8 @@ class Call:
             end_tokens=frozenset(self.end_tokens),
             length_penalty=config.length_penalty,
             early_stopping=config.early_stopping,
-            judge_all=config.do_sample or not usual,
+            sampling=bool(config.do_sample),
+            other_criteria=not usual,
         )
 
     def split_processors(self) -> tuple[LogitsProcessorList, LogitsProcessorList]:

@@ -45,8 +45,9 @@ class Limits:
     end_tokens: frozenset[int]
     length_penalty: float
     early_stopping: bool | str
-    #: Whether any ranked candidate may matter: under sampling, or a caller's stopping criteria.
-    judge_all: bool
+    sampling: bool
+    #: Whether the caller's own stopping criteria may finish any candidate.
+    other_criteria: bool
 
     def normalised(self, total: float, length: int) -> float:
         return float(total / (length - self.prompt_length) ** self.length_penalty)
@@ -76,6 +77,7 @@ class _Step:
     beams: dict[Tokens, float]
     finished: list[Hypothesis]
     taken: list[tuple[Move, bool]] = field(default_factory=list)
+    had_choice: bool = True
 
 
 class Search:
@@ -123,6 +125,10 @@ class Search:
 
     def admit(self, options: dict[Tokens, list[Move]]) -> list[Move]:
         """The candidates that pass, of each beam's best moves. With none, it steps back."""
+        limits = self.limits
+        # A sampler's cut-off may leave one token too, but it does not choose which.
+        forced = {beam for beam, row in options.items() if len(row) == 1 and not limits.sampling}
+        self._tape[-1].had_choice = len(options) > 1 or not forced
         for beam in self.beams:
             for token in self._unjudged.pop(beam, ()):
                 self._verdict(Move(beam, token, 0.0), forced=False)
@@ -131,11 +137,11 @@ class Search:
         admitted: dict[Tokens, Move] = {}
         running = 0
         for move in top:
-            if running >= self.limits.beams and not self.limits.judge_all:
+            if running >= limits.beams and not (limits.sampling or limits.other_criteria):
                 # It cannot become a beam now, so its verdict matters only after a step back.
                 self._unjudged.setdefault(move.prefix, []).append(move.token)
                 continue
-            verdict = self._verdict(move, forced=len(options[move.prefix]) == 1)
+            verdict = self._verdict(move, forced=move.prefix in forced)
             taken = move if verdict.passed else self._replacement(move, verdict.instead)
             if taken and taken.path not in admitted:
                 admitted[taken.path] = taken
@@ -183,8 +189,8 @@ class Search:
             self.over = self.gave_up = True
             return
         self.backtracks += 1
-        if len(self._tape) == 1:
-            return  # There is no step before the first: its next candidates get their turn.
+        if not any(step.had_choice for step in self._tape[:-1]):
+            return  # Nothing before this step can change, so its next candidates get their turn.
         for path in dead_ends:
             self._note(path, Verdict(False, "dead end"))
         parents = {beam[:-1] for beam in self._tape.pop().beams}
