@@ -201,3 +201,14 @@ def test_long_repetitive_text_is_quick(unit):
     rules.violations(text)
     rules.first_violation(text)
     assert time.process_time() - started < 2
+
+
+@pytest.mark.parametrize(
+    ("source", "text", "kind"),
+    [
+        ("Ann Lowe signed.", "They signed Ann Still.", "name"),
+        ("She was five under in the second round.", "She was two under par.", "number"),
+    ],
+)
+def test_a_common_word_or_an_ordinal_is_no_loophole(source, text, kind):
+    assert [found.kind for found in WordRules(source).violations(text)] == [kind]

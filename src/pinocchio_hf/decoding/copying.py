@@ -6,8 +6,7 @@ from typing import Any
 from ..support.clauses import cuts, tail_qualifies
 from ..support.copies import copy_of
 from ..support.lexicon import content_lemmas
-from ..support.references import is_stranded
-from ..support.salience import Copy, closeness, selections
+from ..support.salience import Copy, closeness, selections, stands_alone
 from ..support.statements import Statement
 from ..support.verifier import Support, assess
 from .lane import Lane
@@ -35,8 +34,12 @@ class Copier:
                 closeness(statement, [words]) > 0.6 for words in coming
             )
             near = closeness(statement, wanted) >= _NEAR_ENOUGH
-            stands_alone = not is_stranded(text) and not statement.text.endswith("?")
-            if near and not repeats and stands_alone and (yield from self._add(statement, text)):
+            if (
+                near
+                and not repeats
+                and stands_alone(text)
+                and (yield from self._add(statement, text))
+            ):
                 return True
         return False
 

@@ -20,6 +20,7 @@ from .summary import Summary, Wording
 _ALREADY_COPIES = 1.5
 _STEERED_BEAMS = 2
 _LONGEST_STEERED = 64
+_FEWEST_WORDS = 6
 
 
 class Ladder:
@@ -64,32 +65,46 @@ class Ladder:
         return wordings[:limit], [wording.text for wording in wordings[limit:]]
 
     def _repair(self, failed: Wording, before: Tokens, later: list[str], stranded: bool) -> Step:
-        lane, summary = self._lane, self._summary
+        lane, summary, speakers = self._lane, self._summary, self._source.speakers
         is_all = not (summary.wordings or later)
         may_copy = not is_all and lane.opens_sentence(summary.path)
-        # A near copy that fails is mended by its original. Cut short, it can mislead.
         copies = self._favour >= _ALREADY_COPIES
-        if copies and may_copy and (yield from self._copier.replace(failed.text, later)):
-            return True
-        options = self._shortened(failed, before)
-        if not self._source.speakers and (unlabelled := without_label(failed.text)):
-            options.append(Wording(unlabelled, "steered"))
-        if swapped := swap_speakers(failed.text, self._source.speakers):
-            options.append(Wording(swapped, "steered"))
+        rejected = {failed.text, *later}
+        may_lean = is_stranded(failed.text) and not stranded
+
+        def first_passing(options: list[Wording]) -> Step:
+            fit = {
+                option.text: option
+                for option in options
+                if option.text not in rejected and not speaks_unattributed(option.text)
+                if may_lean or not is_stranded(option.text)
+            }
+            return self._keep_best(list(fit.values()))
+
+        edit = swap_speakers(failed.text, speakers) if speakers else without_label(failed.text)
+        options = [Wording(edit, "steered")] if edit else []
+        if copies and may_copy:
+            # A near copy that fails is mended by its original. Cut short, it can mislead.
+            if (yield from first_passing(options)):
+                return True
+            if (yield from self._copier.replace(failed.text, later)):
+                return True
+            options, may_copy = [], False
+        options += self._shortened(failed, before)
         if is_all or not copies:
             options += yield from self._steered()
-        rejected = {failed.text, *later}
-        options = list({o.text: o for o in options if o.text not in rejected}.values())
-        may_lean = is_stranded(failed.text) and not stranded
-        options = [option for option in options if may_lean or not is_stranded(option.text)]
-        options = [o for o in options if not speaks_unattributed(o.text)]
+        if (yield from first_passing(options)):
+            return True
+        return may_copy and (yield from self._copier.replace(failed.text, later))
+
+    def _keep_best(self, options: list[Wording]) -> Step:
         yield from self._assess(options)
         for option in sorted(filter(self._passes, options), key=_worth, reverse=True):
             assert option.support is not None
             # A sentence steered all the way to a copy is the next rung's to choose.
             if not option.support.verbatim and (yield from self._keep(option)):
                 return True
-        return may_copy and not copies and (yield from self._copier.replace(failed.text, later))
+        return False
 
     def _steered(self) -> Generator[Any, Any, list[Wording]]:
         """Roll back to the sentence's start, and search again with weight moved to the source."""
@@ -111,7 +126,9 @@ class Ladder:
             self._wanted.append(self._words(found.tokens))
             for text, tokens in lane.sentences(found.tokens, len(opening))[:1]:
                 wording = Wording(text, "steered", tokens)
-                options += [wording] if has_final_mark(text) else []
+                # Pushed hard, a model may write a mere heading.
+                is_sentence = has_final_mark(text) and len(text.split()) >= _FEWEST_WORDS
+                options += [wording] if is_sentence else []
                 options += [] if rank else self._shortened(wording, opening)
         return options
 

@@ -9,6 +9,7 @@ import re
 from collections import Counter
 
 from .references import is_stranded
+from .speech import speaks_unattributed
 from .statements import Statement
 
 Copy = tuple[Statement, str]
@@ -57,6 +58,12 @@ def _goes_on(first: Statement, second: Statement, text: str) -> bool:
 def _topic_words(statements: list[Statement]) -> frozenset[str]:
     counts = Counter(word for statement in statements for word in sorted(statement.lemmas))
     return frozenset(word for word, _ in counts.most_common(_TOPIC_WORDS))
+
+
+def stands_alone(copy: str) -> bool:
+    """Whether a copy can go among the model's own sentences."""
+    asks = copy.rstrip('"').endswith("?")
+    return not (asks or is_stranded(copy) or speaks_unattributed(copy))
 
 
 def closeness(statement: Statement, wanted: list[frozenset[str]]) -> float:

@@ -51,7 +51,9 @@ def is_name(tokens: list[Token], i: int, uncased: bool, finished: bool) -> bool:
     if len(key) > 1 and token.text[1:].lower() != token.text[1:]:
         return True  # "US", "WHO", "iPhone"
     if not starts_sentence(tokens, i):
-        return key not in stopwords() or key in FIRST_NAMES or key in NUMBER_WORDS
+        # "The" and "Of" get capitals in titles, but after a first name "Still" is a surname.
+        surname = len(key) > 3 and token.spaced and tokens[i - 1].text.istitle()
+        return key not in stopwords() or key in FIRST_NAMES or key in NUMBER_WORDS or surname
     after = at(tokens, i + 1)
     if key in FIRST_NAMES:
         return after.key not in AFTER_VERB and (finished or bool(after.kind))

@@ -1,7 +1,7 @@
 """The rule for numbers: the source has the same value with the same unit."""
 
 from collections import defaultdict
-from collections.abc import Container, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from decimal import Decimal
 from itertools import pairwise
 
@@ -123,9 +123,9 @@ class Numbers:
 
     def _has(self, reading: Reading) -> bool:
         value, unit = reading
-        units: Container[str] = self._units.get(value, ())
+        units = self._units.get(value, set())
         if unit == BARE:
-            return bool(units)
+            return bool(units - {ORDINAL})
         if unit == COUNT:
             return COUNT in units or BARE in units
         return unit in units or (unit == "age" and BARE in units)
