@@ -33,13 +33,8 @@ class Copier:
             repeats = self._summary.says(text, 0.4) or any(
                 closeness(statement, [words]) > 0.6 for words in coming
             )
-            near = closeness(statement, wanted) >= _NEAR_ENOUGH
-            if (
-                near
-                and not repeats
-                and stands_alone(text)
-                and (yield from self._add(statement, text))
-            ):
+            fits = closeness(statement, wanted) >= _NEAR_ENOUGH and stands_alone(text)
+            if fits and not repeats and (yield from self._add(statement, text)):
                 return True
         return False
 

@@ -66,8 +66,13 @@ class Lane:
 
         Refusing a name in mid-word makes a model stammer, and changes the sentences around it.
         """
-        gate = replace(self._gate, drafting=self.policy.checker is not None)
-        return (yield from self.search(judge=partial(self._judge, gate)))
+        policy = self.policy
+        if policy.checker is None:
+            return (yield from self.search())
+        judge = partial(self._judge, replace(self._gate, drafting=True))
+        refuses = policy.checks or policy.required or self.limits.sampling
+        candidates = self._candidates if refuses else self.limits.ranked
+        return (yield from self.search(judge=judge, candidates=candidates))
 
     def write(self, opening: Tokens, path: Tokens) -> Generator[Attempt, Search, bool]:
         """Go on from `opening` along `path`, in one pass of the model.
