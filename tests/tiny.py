@@ -9,7 +9,7 @@ from samples import ARTICLES, DIALOGUE
 from tokenizers import Tokenizer, decoders, models, pre_tokenizers, processors, trainers
 
 from pinocchio_hf import Policy
-from pinocchio_hf.support.paper import MaskedModelGuess
+from pinocchio_hf.support.paper import LowEntropy, MaskedModelGuess
 
 PAD, EOS, BOS = 0, 1, 2
 ARCHITECTURES = "bart pegasus marian mbart t5 longt5 led t5gemma encoder-decoder".split()
@@ -142,6 +142,7 @@ class OverlapChecker:
 def tiny_policy(name, **changes):
     """A built-in policy that loads no pretrained model."""
     policy = Policy.named(name)
-    checks = [check for check in policy.checks if not isinstance(check, MaskedModelGuess)]
+    # A random model passes so little that, with nothing in the masked model's place, it abstains.
+    checks = [LowEntropy(3.2) if type(c) is MaskedModelGuess else c for c in policy.checks]
     checker = policy.checker and OverlapChecker()
     return Policy.named(policy, **({"checks": checks, "checker": checker} | changes))

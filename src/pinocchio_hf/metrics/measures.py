@@ -70,7 +70,7 @@ def rouge_scorer() -> Any:
     try:
         from rouge_score import rouge_scorer, tokenizers
     except ImportError as error:
-        raise ImportError("ROUGE needs rouge-score: pip install 'pinocchio-hf[all]'") from error
+        raise ImportError("ROUGE needs rouge-score: pip install rouge-score") from error
     # Left to make its own tokenizer, the scorer logs that, which configures the root logger.
     tokenizer = tokenizers.DefaultTokenizer(use_stemmer=True)
     return rouge_scorer.RougeScorer(ROUGE_TYPES, tokenizer=tokenizer)
