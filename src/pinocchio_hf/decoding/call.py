@@ -46,11 +46,11 @@ class Call:
         return int(max(self.config.num_beams, self.config.num_return_sequences))
 
     @property
-    def returns_best_beam_only(self) -> bool:
-        """Whether nothing that is returned depends on the other beams or on the cache."""
+    def returns_only_its_path(self) -> bool:
+        """Whether nothing that is returned depends on scores, other beams or the cache."""
         config = self.config
-        several = config.num_return_sequences > 1 or config.return_dict_in_generate
-        return bool(config.num_beams > 1 and not (several or config.do_sample))
+        several = config.num_beams > 1 and (config.num_return_sequences > 1 or config.do_sample)
+        return not (several or config.return_dict_in_generate)
 
     @property
     def end_tokens(self) -> list[int]:

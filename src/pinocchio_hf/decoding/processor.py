@@ -15,8 +15,8 @@ from ..policy import Policy
 from ..report import Report
 from ..runtime.architectures import cross_attention_modules
 from ..runtime.fast import fast_twin
+from ..runtime.following import lighten
 from ..runtime.linear import check_precision
-from ..runtime.one_row import compute_first_beams_only
 from ..support.entailment import Checker, load_checker
 from ..support.paper.first_names import trained_pipeline
 from ..support.prompt import check_prompt
@@ -92,10 +92,10 @@ class SupportedLogitsProcessor(LogitsProcessor):
         if state.follower is None or processors is None or state.followed() is not processors:
             self.forget()
             model, call = running_call(input_ids)
-            outputs = self.decode(fast_twin(model, self.precision), call, None)
-            if call.returns_best_beam_only:
-                beams = call.config.num_beams
-                compute_first_beams_only(model, call.model_arguments, beams, processors)
+            twin = fast_twin(model, self.precision)
+            outputs = self.decode(twin, call, None)
+            if call.returns_only_its_path:
+                lighten(model, twin, call.model_arguments, call.config.num_beams, processors)
             state.follower, state.followed = Follower(outputs, call), weakref.ref(processors)
         return state.follower(input_ids, scores)
 

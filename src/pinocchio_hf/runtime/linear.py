@@ -47,6 +47,16 @@ def accelerate_linear_layers(
                 layer.forward = partial(kernel, bias=layer.bias)
 
 
+def kernels_by_weight(twin: nn.Module) -> dict[int, Kernel]:
+    """The kernels that a twin was given, by the `id` of their weight."""
+    forwards = [(layer, vars(layer).get("forward")) for layer in twin.modules()]
+    return {
+        id(layer.weight): forward.func
+        for layer, forward in forwards
+        if isinstance(forward, partial) and "bias" in forward.keywords
+    }
+
+
 def _is_plain_and_large(layer: Any) -> bool:
     return (
         type(layer) is nn.Linear
