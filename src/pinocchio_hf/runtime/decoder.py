@@ -110,8 +110,9 @@ class Decoder:
         """Free the caches now. The twin's wrappers form cycles, which are collected much later."""
         self._cross.close()
         self._with_logits.clear()
-        for held in (self._cache, *self.known):
-            held.clear()
+        self._cache.clear()
+        for known in self.known:
+            known.clear()
 
     def _run(self, requests: list[Request]) -> None:
         length = len(requests[0].prefix)
