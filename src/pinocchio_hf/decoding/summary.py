@@ -38,10 +38,6 @@ class Summary:
         """For tokens, less the one that ends the output."""
         return self._lane.limits.max_length - len(self.path) - len(self._lane.end)
 
-    @property
-    def is_full(self) -> bool:
-        return len(self.wordings) == self._lane.policy.max_sentences
-
     def says(self, sentence: str, share: float = 0.9) -> bool:
         """Whether a sentence so far has this share of the sentence's words."""
         words = set(content_lemmas(sentence))
