@@ -57,6 +57,10 @@ class Policy:
     def checks_tokens(self) -> bool:
         return bool(self.word_rules or self.checks or self.required)
 
+    @property
+    def needs_attention(self) -> bool:
+        return any(check.needs_attention for check in self.checks + self.required)
+
     @classmethod
     def named(cls, policy: "str | PathLike[str] | Policy", /, **changes: Any) -> "Policy":
         """A built-in policy, a saved one (a path ending in .json) or the one given, changed."""

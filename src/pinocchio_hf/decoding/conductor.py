@@ -92,13 +92,18 @@ class Conductor:
         for lane in range(len(plans)):
             resume(lane, None)
         while questions or searches:
-            (self._answer if questions else self._search)(questions or searches, resume)
+            if questions:
+                self._answer(questions, resume)
+            else:
+                self._search(searches, resume)
         by_input: list[list[Output]] = [[] for _ in self._starts]
         for lane, index in enumerate(self._inputs):
             by_input[index] += outputs[lane]
         return by_input
 
-    def _answer(self, questions: Any, resume: Callable[[int, Any], None]) -> None:
+    def _answer(
+        self, questions: dict[int, list[Question]], resume: Callable[[int, Any], None]
+    ) -> None:
         asked = dict(questions)
         questions.clear()
         assert self._processor.checker is not None
@@ -106,7 +111,7 @@ class Conductor:
         for lane, answer in zip(asked, answers, strict=True):
             resume(lane, answer)
 
-    def _search(self, searches: Any, resume: Callable[[int, Any], None]) -> None:
+    def _search(self, searches: dict[int, Search], resume: Callable[[int, Any], None]) -> None:
         call = self._call
         rules, warpers = call.split_processors()
         masked = self._processor.policy.checks_tokens or not call.config.do_sample

@@ -8,7 +8,7 @@ from ..support.copies import copy_of
 from ..support.lexicon import content_lemmas
 from ..support.salience import Copy, closeness, selections, stands_alone
 from ..support.statements import Statement
-from ..support.verifier import Support, assess
+from ..support.verifier import FULL_TRUST, Support, assess
 from .lane import Lane
 from .summary import Summary, Wording
 
@@ -53,7 +53,7 @@ class Copier:
 
     def _options(self, wanted: Wanted) -> list[Copy]:
         source, spell = self._source, self._lane.vocabulary.spellable
-        near = [s for _, s in source.index.ranked(frozenset().union(*wanted))[:_CONSIDERED]]
+        near = source.index.ranked(frozenset().union(*wanted))[:_CONSIDERED]
         copies = [(s, copy_of(s, source)) for s in dict.fromkeys([*source.statements[:5], *near])]
         return [(s, spelt) for s, text in copies if text and (spelt := spell(text))]
 
@@ -71,7 +71,7 @@ class Copier:
         yield from lane.write(summary.path, summary.path + tokens[: len(fitting) + 1])
         for short in lane.shortenings(summary.path, fitting, text, offsets)[:2]:
             wording = Wording(short, "copied")
-            wording.support = yield from assess(short, self._source, 2.0, lane.threshold)
+            wording.support = yield from assess(short, self._source, FULL_TRUST, lane.threshold)
             if wording.support.score >= lane.threshold and (yield from summary.add(wording)):
                 return True
         return False

@@ -137,8 +137,7 @@ class SupportedLogitsProcessor(LogitsProcessor):
 def _check_model(model: Any, policy: Policy) -> None:
     if not model.config.is_encoder_decoder or model.main_input_name != "input_ids":
         raise ValueError(f"{type(model).__name__} is not an encoder-decoder model that reads text")
-    needs_attention = any(check.needs_attention for check in policy.checks + policy.required)
-    if needs_attention and not cross_attention_modules(model):
+    if policy.needs_attention and not cross_attention_modules(model):
         raise ValueError(
             f"the policy {policy.name} needs cross-attention weights, which cannot be read from "
             f"{type(model).__name__}: use grounded or words"

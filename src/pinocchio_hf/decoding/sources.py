@@ -26,7 +26,7 @@ def read_sources(
     if ids is not None and mask is not None:
         ids = ids.masked_fill(mask.to(ids.device) == 0, -1)
     rows = [()] * len(starts) if ids is None else [tuple(row) for row in ids.tolist()]
-    if ids is None and any(check.needs_attention for check in policy.checks + policy.required):
+    if ids is None and policy.needs_attention:
         raise ValueError(f"the policy {policy.name} needs input_ids beside the encoder's states")
     if ids is None and given is None and (policy.checks_tokens or policy.checker is not None):
         raise ValueError("without input_ids the source is unknown: pass source=")

@@ -2,8 +2,9 @@
 
 from collections.abc import Sequence
 
+from ..support.lexicon import plain_words
 from ..support.sentences import split_sentences
-from .ngrams import Ngrams, ngrams, overlap_f1, words
+from .ngrams import Ngrams, ngrams, overlap_f1
 
 
 def nearest_sentence(source: str, beams: Sequence[str]) -> str:
@@ -24,5 +25,5 @@ def nearest_sentence(source: str, beams: Sequence[str]) -> str:
 
 
 def _profile(text: str) -> tuple[Ngrams, Ngrams]:
-    tokens = words(text)
+    tokens = plain_words(text)
     return ngrams(tokens, 1), ngrams(tokens, 2)

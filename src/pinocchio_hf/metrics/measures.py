@@ -6,8 +6,9 @@ from functools import cache
 from typing import Any, get_args
 
 from ..report import Origin
+from ..support.lexicon import plain_words
 from ..support.sentences import split_sentences
-from .ngrams import new_share, words
+from .ngrams import new_share
 
 ROUGE_TYPES = ("rouge1", "rouge2", "rougeL", "rougeLsum")
 Tally = tuple[float, float]
@@ -44,7 +45,7 @@ def rouge(output: Output, reference: str | None) -> Tallies:
 
 
 def new_ngrams(output: Output, source: str) -> Tallies:
-    written, known = words(output.answer), words(source)
+    written, known = plain_words(output.answer), plain_words(source)
     return {f"new_{n}grams": _tally(new_share(written, known, n)) for n in range(1, 5)}
 
 

@@ -2,13 +2,7 @@
 
 from collections import Counter
 
-from ..support.lexicon import WORD, fold
-
 Ngrams = Counter[tuple[str, ...]]
-
-
-def words(text: str) -> list[str]:
-    return WORD.findall(fold(text))
 
 
 def ngrams(tokens: list[str], n: int) -> Ngrams:

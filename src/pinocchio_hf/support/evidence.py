@@ -20,7 +20,7 @@ class EvidenceIndex:
     def has(self, word: str) -> bool:
         return stem(word) in self._holders or word in self._speakers
 
-    def ranked(self, words: Iterable[str]) -> list[tuple[float, Statement]]:
+    def ranked(self, words: Iterable[str]) -> list[Statement]:
         """Statements by the weight of these words that they hold. Rare words weigh more."""
         weights: dict[int, float] = defaultdict(float)
         for word in sorted({*map(stem, words)}):
@@ -28,13 +28,13 @@ class EvidenceIndex:
             for statement in holders:
                 weights[statement.index] += 1 / math.sqrt(len(holders))
         order = sorted(weights, key=lambda index: (-weights[index], index))
-        return [(weights[index], self._statements[index]) for index in order]
+        return [self._statements[index] for index in order]
 
     def cover(self, words: Iterable[str], most: int) -> list[Statement]:
         """Greedily, the statements that hold the words, the one that holds most first."""
         wanted, chosen = list(words), list[Statement]()
         while len(chosen) < most and (ranked := self.ranked(wanted)):
-            chosen.append(ranked[0][1])
+            chosen.append(ranked[0])
             wanted = missing(wanted, chosen)
         return chosen
 

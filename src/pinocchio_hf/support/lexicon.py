@@ -12,6 +12,7 @@ def word_set(words: str) -> frozenset[str]:
 
 WORD = re.compile(r"[^\W_]+")
 TITLES = word_set("mr mrs ms miss mx dr prof sir dame lord lady rev")
+TITLE_PATTERN = "|".join(map(str.title, sorted(TITLES)))
 _PLAIN_MARKS = str.maketrans("‘’‚′`“”„″‐‑‒–—−", "'''''\"\"\"\"------")
 
 

@@ -2,12 +2,11 @@
 
 import re
 
-from .lexicon import TITLES, stopwords, word_set
+from .lexicon import TITLE_PATTERN, TITLES, stopwords, word_set
 from .sentences import split_sentences
 from .statements import Statement
 from .words.english import english
 
-_TITLE = "|".join(map(str.title, sorted(TITLES)))
 _NAME_WORD = r"[A-Z][a-zà-ÿ]+(?:[-'’]?[A-Z][a-zà-ÿ]+)*"
 _OPENS_WITH_REFERENCE = re.compile(
     r"\W*(?:he|she|they|it|his|her|their|its|this|that|these|those|both|such|others?|another|"
@@ -21,7 +20,7 @@ _PERSON_ENDINGS = ("man", "er", "or", "ist", "ian", "ent", "ant")
 _SPEAKS = r"(?:said|says|added|told)\b"
 _SPEAKING_PRONOUN = re.compile(rf"(He|She)(?= (?:also )?{_SPEAKS})")
 _TITLED_SPEAKER = re.compile(
-    rf"((?:{_TITLE})\.? {_NAME_WORD}(?: {_NAME_WORD})?)(?:, [^,]{{1,80}},)? {_SPEAKS}"
+    rf"((?:{TITLE_PATTERN})\.? {_NAME_WORD}(?: {_NAME_WORD})?)(?:, [^,]{{1,80}},)? {_SPEAKS}"
 )
 _OTHER_TITLES = {"He": word_set("Mrs Ms Miss Dame Lady"), "She": word_set("Mr Sir Lord")}
 
@@ -83,7 +82,7 @@ def resolved(statement: Statement, statements: list[Statement]) -> str:
         if same and same[0] == pronoun[0]:
             continue
         speaker = _TITLED_SPEAKER.match(earlier.text)
-        titles = re.findall(rf"\b(?:{_TITLE})\b", earlier.text)
+        titles = re.findall(rf"\b(?:{TITLE_PATTERN})\b", earlier.text)
         if speaker and len(titles) == 1 and titles[0] not in _OTHER_TITLES[pronoun[0]]:
             return speaker[1] + statement.text[pronoun.end() :]
         break

@@ -19,6 +19,7 @@ _LONGEST_CLAIM = 150
 _EVIDENCE, _AUDIT_EVIDENCE = 3, 6
 _MOST_UNFOUND_WORDS = 3
 _NEAR = 3
+FULL_TRUST = 2.0
 # The log-odds of an entailment probability of 0.9. Under it, only trust lifts a score to 0.5.
 _LEAST_ENTAILMENT = 2.2
 
@@ -37,7 +38,7 @@ def trust(draft: str, source: Source) -> float:
     new = sum(pair not in source.word_pairs for pair in pairs) / max(1, len(pairs))
     # One short sentence says little about its writer.
     seen = min(1.0, len(pairs) / 35)
-    return 2.0 * seen * min(1.0, max(0.0, (0.45 - new) / 0.25))
+    return FULL_TRUST * seen * min(1.0, max(0.0, (0.45 - new) / 0.25))
 
 
 def find_evidence(claim: str, source: Source) -> list[Statement]:
@@ -112,12 +113,12 @@ def assess(claim: str, source: Source, favour: float, needed: float) -> Asking[S
 def audit(claim: str, source: Source) -> Asking[Support]:
     """A score for a finished summary, which has no second try: wider evidence, and more patience.
 
-    The weights were set on half of the people-labelled summaries that docs/results.md lists.
+    The weights were set on people-labelled summaries, apart from those in docs/results.md.
     """
     evidence, words = find_evidence(claim, source), content_lemmas(claim)
     if support := settled(claim, evidence, source):
         return support
-    ranked = [statement for _, statement in source.index.ranked(words)[:_AUDIT_EVIDENCE]]
+    ranked = source.index.ranked(words)[:_AUDIT_EVIDENCE]
     wide = dict.fromkeys([*evidence, *source.statements[:2], *ranked])
     standing = [s for s in wide if not s.corrected][: max(_AUDIT_EVIDENCE, len(evidence))]
     odds = yield from entailment(claim, standing, source)

@@ -5,9 +5,9 @@ from functools import cache, cached_property
 from typing import Any
 
 from ..checks import Candidate
-from ..lexicon import TITLES, stopwords, table
+from ..lexicon import TITLE_PATTERN, TITLES, stopwords, table
 
-_TITLED = re.compile(rf"\b((?:{'|'.join(map(str.title, sorted(TITLES)))})\.?) ([A-Z][\w'’-]*\w)")
+_TITLED = re.compile(rf"\b((?:{TITLE_PATTERN})\.?) ([A-Z][\w'’-]*\w)")
 
 
 @cache
