@@ -42,8 +42,17 @@ def test_a_bad_policy_file(text, message, tmp_path):
         Policy.load(tmp_path / "policy.json")
 
 
-@pytest.mark.parametrize(("kind", "file"), [(Policy, "policy-1.json"), (Report, "report-1.json")])
-def test_format_1_opens_whole(kind, file):
-    stored = json.loads((STORED / file).read_text())
-    reopened = json.loads(json.dumps(kind.from_dict(stored).to_dict()))
-    assert {name: reopened[name] for name in stored} == stored
+def holds(reopened, stored):
+    """Later formats may add fields, at any depth."""
+    if isinstance(stored, dict):
+        return all(holds(reopened[key], stored[key]) for key in stored.keys() - {"format"})
+    if isinstance(stored, list):
+        return len(reopened) == len(stored) and all(map(holds, reopened, stored))
+    return reopened == stored
+
+
+@pytest.mark.parametrize("path", sorted(STORED.glob("*.json")), ids=lambda path: path.name)
+def test_every_released_format_opens_whole(path):
+    kind = Policy if path.name.startswith("policy") else Report
+    stored = json.loads(path.read_text())
+    assert holds(json.loads(json.dumps(kind.from_dict(stored).to_dict())), stored)

@@ -3,7 +3,8 @@
 from dataclasses import asdict, dataclass, field
 from typing import Any, Literal
 
-FORMAT = 1
+# Format 2 added fields, each with a default, so format 1 opens as it is.
+FORMAT = 2
 Origin = Literal["model", "steered", "copied"]
 Span = tuple[int, int]
 
@@ -26,6 +27,30 @@ class Token:
     entropy: float
     attended: Span | None = None
     refused: list[Refusal] = field(default_factory=list)
+    #: The ranges in the source that drew most attention, as (start, end, weight), heaviest first.
+    attention: list[tuple[int, int, float]] = field(default_factory=list)
+    #: The share of its attention that earlier tokens had already spent: the coverage loss.
+    coverage: float | None = None
+    #: The weight given to generating over copying, if the model has a pointer.
+    p_gen: float | None = None
+
+
+@dataclass
+class Backtrack:
+    """Wording that was taken back, at the offset `at` of the report's text, and why."""
+
+    at: int
+    text: str
+    reason: str
+
+
+@dataclass
+class Citation:
+    """A passage that supports a sentence. `span` is its range in the text of the paper."""
+
+    paper: str
+    span: Span
+    passage: str
 
 
 @dataclass
@@ -38,6 +63,8 @@ class Sentence:
     evidence: list[Span] = field(default_factory=list)
     supported: bool | None = None
     unsupported: list[Span] = field(default_factory=list)
+    #: Only for a description from papers.
+    citations: list[Citation] = field(default_factory=list)
 
 
 @dataclass
@@ -59,6 +86,10 @@ class Report:
     others: list["Report"] = field(default_factory=list, repr=False)
     #: How many characters of the source a pipeline read: all, unless it was told to truncate.
     read: int | None = None
+    #: Ranges of a long source that were read, but gave no checked note to summarise from.
+    passed_over: list[Span] = field(default_factory=list)
+    #: Each step back that led to this output. Steps of searches that led nowhere are not listed.
+    taken_back: list[Backtrack] = field(default_factory=list, repr=False)
 
     def to_dict(self) -> dict[str, Any]:
         """Plain data, ready for JSON. `from_dict` reads it back."""
@@ -67,12 +98,14 @@ class Report:
     @classmethod
     def from_dict(cls, data: dict[str, Any]) -> "Report":
         fields = dict(data)
-        if (version := fields.pop("format", FORMAT)) != FORMAT:
+        if (version := fields.pop("format", FORMAT)) not in (1, FORMAT):
             raise ValueError(f"this report has format {version}: upgrade pinocchio-hf to read it")
         report = cls(**fields)
         report.sentences = [_sentence(**sentence) for sentence in fields.get("sentences", ())]
         report.tokens = [_token(**token) for token in fields.get("tokens", ())]
         report.others = [cls.from_dict(other) for other in fields.get("others", ())]
+        report.passed_over = _spans(report.passed_over)
+        report.taken_back = [Backtrack(**step) for step in fields.get("taken_back", ())]
         return report
 
     def to_html(self) -> str:
@@ -85,17 +118,22 @@ class Report:
         return self.to_html()
 
 
-def _sentence(evidence: list[Span], unsupported: list[Span], **fields: Any) -> Sentence:
-    return Sentence(
-        evidence=[(start, end) for start, end in evidence],
-        unsupported=[(start, end) for start, end in unsupported],
-        **fields,
-    )
+def _spans(ranges: list[Any]) -> list[Any]:
+    """JSON turns tuples into lists."""
+    return [tuple(each) for each in ranges]
+
+
+def _sentence(citations: Any = (), **fields: Any) -> Sentence:
+    sentence = Sentence(**fields)
+    sentence.evidence = _spans(sentence.evidence)
+    sentence.unsupported = _spans(sentence.unsupported)
+    sentence.citations = [Citation(**each | {"span": tuple(each["span"])}) for each in citations]
+    return sentence
 
 
 def _token(attended: Span | None, refused: list[dict[str, str]], **fields: Any) -> Token:
-    return Token(
-        attended=(attended[0], attended[1]) if attended else None,
-        refused=[Refusal(**refusal) for refusal in refused],
-        **fields,
-    )
+    token = Token(**fields)
+    token.attended = (attended[0], attended[1]) if attended else None
+    token.refused = [Refusal(**refusal) for refusal in refused]
+    token.attention = _spans(token.attention)
+    return token

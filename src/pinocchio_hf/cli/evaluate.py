@@ -11,7 +11,7 @@ from ..metrics.measures import rouge_scorer
 from ..policy import Policy
 from .job import Job, Work, exit_status
 from .loading import policy_from
-from .options import BASELINES
+from .options.evaluate import BASELINES
 from .reading import Row, format_of, read_rows, require_column
 from .systems import Systems
 from .tables import find_column

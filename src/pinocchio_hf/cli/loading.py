@@ -5,7 +5,7 @@ from argparse import Namespace
 from typing import Any
 
 from ..policy import Policy
-from .options import GENERATION
+from .options.groups import GENERATION
 from .terminal import first_line
 
 

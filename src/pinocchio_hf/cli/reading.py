@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from .options import FORMATS
+from .options.groups import FORMATS
 from .tables import Record, csv_records, find_column, json_records
 from .terminal import first_line, tell
 

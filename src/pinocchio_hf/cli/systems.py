@@ -8,7 +8,7 @@ from ..metrics import nearest_sentence
 from ..policy import Policy
 from .journal import Result
 from .loading import generation_from, load_pipeline, run_pipeline
-from .options import BASELINES
+from .options.evaluate import BASELINES
 from .reading import Row
 
 

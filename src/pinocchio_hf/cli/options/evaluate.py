@@ -1,0 +1,30 @@
+"""The options of `pinocchio-hf evaluate`."""
+
+from argparse import ArgumentParser
+
+from .groups import POLICIES, add_files, add_model, add_support
+from .values import positive
+
+BASELINES = ("plain", "penalty", "copy")
+
+
+def add_options(parser: ArgumentParser) -> None:
+    add = parser.add_argument
+    add("files", nargs="+", metavar="FILE", help="JSON Lines or another table, a source a row")
+    add(
+        "--against",
+        nargs="*",
+        default=list(BASELINES),
+        metavar="SYSTEM",
+        help="baselines: plain, penalty, copy (default: all three), or column:NAME for stored "
+        "summaries. Every system is paired with the first",
+    )
+    add("--penalty", type=float, default=2.0, help="the encoder_repetition_penalty of `penalty`")
+    add("--limit", type=positive, metavar="N", help="use only the first N rows")
+    add_files(parser, "source").add_argument(
+        "--reference-column", metavar="NAME", help="for ROUGE (default: reference, if present)"
+    )
+    add_support(parser).add_argument(
+        "--policy", nargs="*", default=["grounded"], help=f"any of: {POLICIES}"
+    )
+    add_model(parser)

@@ -1,0 +1,14 @@
+"""The options of `pinocchio-hf summarize`."""
+
+from argparse import ArgumentParser
+
+from .groups import POLICIES, add_files, add_model, add_support
+
+
+def add_options(parser: ArgumentParser) -> None:
+    files = "text, Markdown, CSV, TSV, JSON Lines or Parquet; a folder; or - for standard input"
+    parser.add_argument("files", nargs="*", default=["-"], metavar="FILE", help=files)
+    parser.add_argument("--report", action="store_true", help="add each sentence's evidence")
+    add_files(parser, "text")
+    add_support(parser).add_argument("--policy", help=POLICIES)
+    add_model(parser)
