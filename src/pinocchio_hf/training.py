@@ -1,0 +1,300 @@
+"""Training with a Hugging Face `Trainer`: validation, progress, checkpoints and resuming."""
+
+import hashlib
+import json
+import math
+import random
+import shutil
+import sys
+import warnings
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from tqdm import tqdm
+from transformers import (
+    DataCollatorForSeq2Seq,
+    PrinterCallback,
+    Seq2SeqTrainer,
+    Seq2SeqTrainingArguments,
+    TrainerCallback,
+)
+
+Pair = tuple[str, str]
+_RECORD, _CHECKPOINTS = "training.json", "checkpoints"
+_DEFAULTS = {
+    "save_steps": 200,
+    "save_total_limit": 1,
+    "logging_steps": 50,
+    "logging_nan_inf_filter": False,
+    "prediction_loss_only": True,
+    "dataloader_pin_memory": False,
+    "disable_tqdm": True,
+    "report_to": "none",
+    "seed": 0,
+}
+# These do not change what is learnt, so a resumed run may have others.
+_FREE = {"save_steps", "save_total_limit", "logging_steps", "use_cpu", "dataloader_num_workers"}
+
+
+class Losses(NamedTuple):
+    """Validation loss. None if nothing was held out."""
+
+    before: float | None
+    after: float | None
+
+
+class AlreadyTrained(ValueError):
+    """The output folder holds the finished model of this very run."""
+
+
+@dataclass(frozen=True)
+class Training:
+    """One run. Started again with the same settings and data, it resumes."""
+
+    output: str | Path
+    #: Any of `TrainingArguments`, by name.
+    arguments: Mapping[str, Any] = field(default_factory=dict)
+    #: The share of the examples that is held out.
+    validation: float = 0.05
+    #: Replace an earlier run in `output`. A folder that no run made is never written to.
+    overwrite: bool = False
+    #: Where progress goes. Without it there is none, and cut texts give a warning.
+    tell: Callable[[str], None] | None = None
+
+    def run(
+        self,
+        make_trainer: Callable[[list[Any], list[Any], dict[str, Any]], Any],
+        examples: Sequence[Any],
+        about: Mapping[str, Any],
+        defaults: Mapping[str, Any] | None = None,
+        group: Callable[[Any], Any] | None = None,
+    ) -> Losses:
+        """Train, and save the model in `output`.
+
+        `make_trainer(training examples, held-out examples, arguments)` gives the `Trainer`.
+        `examples` and `about` (what else a resumed run must share) must be JSON. `defaults` lie
+        under `arguments`. Examples of one `group` stay on one side of the split.
+        """
+        arguments = _DEFAULTS | dict(defaults or {}) | dict(self.arguments)
+        if "output_dir" in arguments:
+            raise ValueError("output_dir cannot be set: checkpoints go in the output folder")
+        kept, held = split(examples, self.validation, arguments["seed"], group)
+        settings = {k: v for k, v in arguments.items() if k not in _FREE} | dict(about)
+        settings |= {"validation": self.validation, "data": _digest(examples)}
+        folder = _Folder(Path(self.output), settings, self.overwrite)
+        trainer = make_trainer(kept, held, arguments | {"output_dir": str(folder.checkpoints)})
+        trainer.remove_callback(PrinterCallback)
+        trainer.add_callback(_Progress(self.tell))
+
+        def validate() -> float | None:
+            return trainer.evaluate()["eval_loss"] if held else None
+
+        self._say(f"training on {len(kept):,} examples, with {len(held):,} held out")
+        checkpoint = folder.last_checkpoint()
+        if checkpoint:
+            self._say(f"resuming from {checkpoint}")
+        else:
+            folder.begin(validate())
+        trainer.train(resume_from_checkpoint=checkpoint)
+        losses = Losses(folder.record["before"], validate())
+        folder.finish(trainer.save_model, losses.after)
+        if held:
+            self._say(f"validation loss {losses.before:.3f} before, {losses.after:.3f} after")
+        self._say(f"saved in {self.output}")
+        return losses
+
+    def _say(self, message: str) -> None:
+        if self.tell:
+            self.tell(message)
+
+
+def split(
+    examples: Sequence[Any], share: float, seed: int, group: Callable[[Any], Any] | None = None
+) -> tuple[list[Any], list[Any]]:
+    """Examples to train on, never none, and examples to hold out."""
+    if not examples:
+        raise ValueError("there are no examples to train on")
+    if not 0 <= share < 1:
+        raise ValueError(f"the validation share must be at least 0 and under 1, not {share}")
+    keys = [group(example) for example in examples] if group else range(len(examples))
+    distinct = list(dict.fromkeys(keys))
+    count = min(math.ceil(share * len(distinct)), len(distinct) - 1)
+    held = set(random.Random(seed).sample(distinct, count))
+    sides: tuple[list[Any], list[Any]] = [], []
+    for key, example in zip(keys, examples, strict=True):
+        sides[key in held].append(example)
+    return sides
+
+
+def fine_tune(
+    model: Any,
+    tokenizer: Any,
+    pairs: Sequence[Pair],
+    training: Training,
+    *,
+    max_source_tokens: int = 512,
+    max_target_tokens: int = 128,
+    about: Mapping[str, Any] | None = None,
+    defaults: Mapping[str, Any] | None = None,
+    **trainer_options: Any,
+) -> Losses:
+    """Train `model` in place on (source, target) pairs, and save it with its tokenizer.
+
+    `about` and `defaults` are those of `Training.run`; `trainer_options` go to `Seq2SeqTrainer`.
+    """
+    limits = {"max_source_tokens": max_source_tokens, "max_target_tokens": max_target_tokens}
+
+    def make_trainer(kept: list[Pair], held: list[Pair], arguments: dict[str, Any]) -> Any:
+        warn = training.tell or warnings.warn
+        features = encode_pairs(tokenizer, kept + held, max_source_tokens, max_target_tokens, warn)
+        return Seq2SeqTrainer(
+            model,
+            Seq2SeqTrainingArguments(**arguments),
+            DataCollatorForSeq2Seq(tokenizer, model),
+            train_dataset=features[: len(kept)],
+            eval_dataset=features[len(kept) :],
+            processing_class=tokenizer,
+            **trainer_options,
+        )
+
+    about = {"model": model.name_or_path, **limits, **(about or {})}
+    return training.run(make_trainer, pairs, about, defaults, group=lambda pair: pair[0])
+
+
+def encode_pairs(
+    tokenizer: Any,
+    pairs: Sequence[Pair],
+    max_source_tokens: int,
+    max_target_tokens: int,
+    warn: Callable[[str], None] = warnings.warn,
+) -> list[dict[str, Any]]:
+    """Features for `DataCollatorForSeq2Seq`. `warn` is told how many texts were cut."""
+    features, cut = [], {"sources": 0, "targets": 0}
+    for source, target in pairs:
+        whole = tokenizer(source, text_target=target, verbose=False)
+        feature = dict(whole)
+        if len(whole["input_ids"]) > max_source_tokens:
+            cut["sources"] += 1
+            # Together, since a pointer's labels depend on which words are left in the source.
+            feature = dict(
+                tokenizer(source, text_target=target, truncation=True, max_length=max_source_tokens,
+                          max_target_length=len(whole["labels"]))
+            )  # fmt: skip
+        cut["targets"] += len(feature["labels"]) > max_target_tokens
+        # A cut target has no end token, or the model would learn to stop in mid-sentence.
+        features.append(feature | {"labels": feature["labels"][:max_target_tokens]})
+    for (name, count), limit in zip(
+        cut.items(), (max_source_tokens, max_target_tokens), strict=True
+    ):
+        if count:
+            warn(f"{count:,} of {len(pairs):,} {name} were cut to their first {limit:,} tokens")
+    return features
+
+
+def _digest(examples: Sequence[Any]) -> str:
+    digest = hashlib.sha256()
+    for example in examples:
+        digest.update(json.dumps(example).encode())
+    return digest.hexdigest()
+
+
+class _Folder:
+    """The output folder. Its record says which run it belongs to, and which files are the run's."""
+
+    def __init__(self, path: Path, settings: dict[str, Any], overwrite: bool) -> None:
+        self.path, self.checkpoints = path, path / _CHECKPOINTS
+        settings = json.loads(json.dumps(settings))
+        self.record = _read_json(path / _RECORD)
+        if not self.record.keys() >= {"settings", "files"}:
+            self.record = {"settings": settings, "files": []}
+            if path.exists() and any(path.iterdir()):
+                raise ValueError(f"{path} holds other files: name a new or empty folder")
+        self._resumes = "before" in self.record and not overwrite
+        if self._resumes and ("after" in self.record or self.last_checkpoint()):
+            self._require_same(settings)
+        if "before" not in self.record:  # Before the Trainer makes its folder here.
+            self._write()
+        self._settings = settings
+
+    def _require_same(self, settings: dict[str, Any]) -> None:
+        before = self.record["settings"]
+        if changed := [k for k in before | settings if before.get(k) != settings.get(k)]:
+            raise ValueError(
+                f"{self.path} holds a run with other settings ({', '.join(changed)}): "
+                "restore them to resume, or give --overwrite to start again"
+            )
+        if "after" in self.record:
+            raise AlreadyTrained(f"{self.path} is already trained: --overwrite trains it again")
+
+    def last_checkpoint(self) -> str | None:
+        """The state is the last file that a checkpoint gets, so one torn by a kill has none."""
+        states = self.checkpoints.glob("checkpoint-*/trainer_state.json") if self._resumes else ()
+        steps = {_read_json(state).get("global_step", 0): str(state.parent) for state in states}
+        steps.pop(0, None)
+        return steps[max(steps)] if steps else None
+
+    def begin(self, loss: float | None) -> None:
+        self._remove(_CHECKPOINTS)
+        self.record = {"settings": self._settings, "files": self.record["files"], "before": loss}
+        self._write()
+
+    def finish(self, save: Callable[[str], None], loss: float | None) -> None:
+        """An earlier model stays until the new one is whole."""
+        final = self.checkpoints / "final"
+        save(str(final))
+        names = sorted(file.name for file in final.iterdir())
+        for name in self.record["files"]:
+            self._remove(name)
+        self.record["files"] = names
+        self._write()
+        for name in names:
+            (final / name).replace(self.path / name)
+        self.record["after"] = loss
+        self._write()
+        self._remove(_CHECKPOINTS)
+
+    def _remove(self, name: str) -> None:
+        for file in self.path.iterdir():
+            if file.name == name:
+                shutil.rmtree(file) if file.is_dir() else file.unlink()
+
+    def _write(self) -> None:
+        self.path.mkdir(parents=True, exist_ok=True)
+        draft = self.path / f"{_RECORD}.new"
+        draft.write_text(json.dumps(self.record, indent=2))
+        draft.replace(self.path / _RECORD)
+
+
+def _read_json(path: Path) -> dict[str, Any]:
+    try:
+        return dict(json.loads(path.read_bytes()))
+    except (FileNotFoundError, ValueError, TypeError):
+        return {}
+
+
+class _Progress(TrainerCallback):
+    """A bar on a terminal and a line for each log entry. It also stops a run that has diverged."""
+
+    def __init__(self, tell: Callable[[str], None] | None) -> None:
+        self._tell = tell
+
+    def on_train_begin(self, args: Any, state: Any, control: Any, **_: Any) -> None:
+        hidden = not (self._tell and sys.stderr.isatty())
+        self._bar = tqdm(total=state.max_steps, initial=state.global_step, disable=hidden)
+
+    def on_step_end(self, args: Any, state: Any, control: Any, **_: Any) -> None:
+        self._bar.update()
+
+    def on_log(self, args: Any, state: Any, control: Any, logs: Any, **_: Any) -> None:
+        if not math.isfinite(logs.get("loss", logs.get("train_loss", 0))):
+            raise ValueError(f"the loss is not finite by step {state.global_step}: lower the rate")
+        for key, name in (("loss", "loss"), ("eval_loss", "validation loss")):
+            if self._tell and key in logs and 0 < state.global_step < state.max_steps:
+                self._tell(
+                    f"step {state.global_step:,} of {state.max_steps:,}: {name} {logs[key]:.3f}"
+                )
+
+    def on_train_end(self, args: Any, state: Any, control: Any, **_: Any) -> None:
+        self._bar.close()
