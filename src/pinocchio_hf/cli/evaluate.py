@@ -7,14 +7,15 @@ from typing import Any
 
 from ..metrics import Estimate, Output, compare
 from ..metrics.bootstrap import RESAMPLES
+from ..metrics.layout import aligned
 from ..metrics.measures import rouge_scorer
 from ..policy import Policy
+from .columns import first_present, texts
 from .job import Job, Work, exit_status
 from .loading import policy_from
-from .options.evaluate import BASELINES
-from .reading import Row, format_of, read_rows, require_column
+from .options.evaluate import BASELINES, refuse_unused
+from .reading import Row, format_of, read_rows
 from .systems import Systems
-from .tables import find_column
 from .terminal import printable
 from .writing import to_json
 
@@ -22,10 +23,14 @@ _STORED = "column:"
 
 
 def run(args: Namespace) -> int:
-    names = _system_names(args)
-    policies = {name: _policy(args, name) for name in args.policy}
+    refuse_unused(args)
+    if args.analysis:
+        from . import analyses
+
+        return analyses.run(args)
+    names, policies = chosen_systems(args)
     rows = read_rows(args, [args.column])[: args.limit]
-    stored = {name: _texts(rows, name[len(_STORED) :]) for name in names if _is_stored(name)}
+    stored = {name: texts(rows, name[len(_STORED) :]) for name in names if _is_stored(name)}
     references = _references(rows, args.reference_column)
 
     def load() -> Work:
@@ -58,6 +63,10 @@ def run(args: Namespace) -> int:
     return exit_status(results)
 
 
+def chosen_systems(args: Namespace) -> tuple[list[str], dict[str, Policy]]:
+    return _system_names(args), {name: _policy(args, name) for name in args.policy}
+
+
 def _policy(args: Namespace, name: str) -> Policy:
     """`--checker` replaces a checker, and adds none: that would make `words` into `grounded`."""
     policy = policy_from(args, name)
@@ -83,19 +92,10 @@ def _system_names(args: Namespace) -> list[str]:
 
 
 def _references(rows: list[Row], column: str | None) -> list[str | None]:
-    if column is None and not any(find_column(row.fields, "reference") for row in rows):
+    if column is None and not first_present(rows, "reference"):
         return [None] * len(rows)
     rouge_scorer()  # If it is not installed, say so before the long part.
-    return _texts(rows, column or "reference")
-
-
-def _texts(rows: list[Row], column: str) -> list[str | None]:
-    require_column(list(dict.fromkeys(name for row in rows for name in row.fields)), column)
-    values = [row.fields.get(find_column(row.fields, column) or column) for row in rows]
-    for row, value in zip(rows, values, strict=True):
-        if not isinstance(value, str | None):
-            raise ValueError(f"{row.where}: {column!r} holds {type(value).__name__}, not text")
-    return values
+    return texts(rows, column or "reference")
 
 
 def _table(scores: dict[str, dict[str, Estimate]]) -> str:
@@ -109,8 +109,7 @@ def _table(scores: dict[str, dict[str, Estimate]]) -> str:
             if e.difference is not None and e.difference_interval:
                 change = "{:+.3f} [{:+.3f}, {:+.3f}]".format(e.difference, *e.difference_interval)
             lines.append(["" if n else measure, name, str(e.rows), score, change])
-    widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
-    return "\n".join("  ".join(map(str.ljust, line, widths)).rstrip() for line in lines)
+    return aligned(lines)
 
 
 def _signature(settings: dict[str, Any]) -> str:

@@ -1,7 +1,8 @@
 """The options of `pinocchio-hf evaluate`."""
 
-from argparse import ArgumentParser
+from argparse import ArgumentParser, Namespace
 
+from .analyses import ANALYSES, EVERY_ANALYSIS, add_analyses
 from .groups import POLICIES, add_files, add_model, add_support
 from .values import positive
 
@@ -28,3 +29,21 @@ def add_options(parser: ArgumentParser) -> None:
         "--policy", nargs="*", default=["grounded"], help=f"any of: {POLICIES}"
     )
     add_model(parser)
+    add_analyses(parser)
+
+
+def refuse_unused(args: Namespace) -> None:
+    """An option that changed nothing would leave its user with a wrong idea of the result."""
+    parser = ArgumentParser()
+    add_options(parser)
+    add_analyses(analyses := ArgumentParser())
+    analysis_only = vars(analyses.parse_args([]))
+    for name, default in vars(parser.parse_args(["-"])).items():
+        option = f"--{name.replace('_', '-')}"
+        if getattr(args, name) == default:
+            continue
+        if not args.analysis and name in analysis_only:
+            raise ValueError(f"{option} needs --analysis")
+        if args.analysis and name not in [*EVERY_ANALYSIS, *ANALYSES[args.analysis]]:
+            hint = ": stored summaries are named by --summary-column" if name == "against" else ""
+            raise ValueError(f"--analysis {args.analysis} does not use {option}{hint}")
