@@ -4,11 +4,13 @@ from argparse import Namespace
 from os.path import isdir
 
 from ..report import Report
+from .explanation import sentence_lines, verdict
 from .job import Job, Work, exit_status
 from .journal import Result
 from .loading import given, prepare_to_load
 from .reading import Row, format_of, read_document, read_rows
-from .terminal import UNSUPPORTED, sentence_lines, verdict
+from .showing import wants_reports
+from .terminal import UNSUPPORTED
 
 _KEYS = ["supported", "score", "unsupported", "sentences"]
 
@@ -29,7 +31,7 @@ def run(args: Namespace) -> int:
         def work(batch: list[Row]) -> list[Result]:
             sources, summaries = zip(*(row.texts for row in batch), strict=True)
             reports = check(list(sources), list(summaries), **options)
-            return [_result(report, args.report) for report in reports]
+            return [_result(report, args.report or wants_reports(args)) for report in reports]
 
         return work
 
@@ -66,5 +68,11 @@ def _result(report: Report, whole: bool) -> Result:
 
 def _render(row: Row, result: Result) -> str:
     source, summary = row.texts
-    lines = sentence_lines({"text": summary, **result}, source, origins=False)
+    fields = {
+        "text": summary,
+        "source": source,
+        "policy": "check",
+        "sentences": result["sentences"],
+    }
+    lines = sentence_lines(Report.from_dict(fields))
     return "\n".join([verdict(result["supported"], result["score"]), *lines])

@@ -14,14 +14,17 @@ from typing import Any
 from filelock import FileLock, Timeout
 from tqdm import tqdm
 
+from ..report import Report
 from .journal import Journal, Result
 from .reading import Row
+from .showing import explains_instead, showing, wants_reports
 from .terminal import ERROR, first_line, tell
-from .writing import Render, writer
+from .writing import Render, Write, writer
 
 Work = Callable[[list[Row]], list[Result]]
 # Options that leave the results as they are, so a resumed job may change them.
 _FREE = {"files", "format", "encoding", "output", "overwrite", "json", "batch_size", "device"}
+_FREE |= {"html", "explain"}
 
 
 @dataclass
@@ -30,7 +33,7 @@ class Job:
     rows: list[Row]
     #: Loads the models. Not called until the files are known to be good, nor if no row is left.
     load: Callable[[], Work]
-    #: The keys of a result, beside "error".
+    #: The keys of a result, beside "error". For `--html` and `--explain` it also holds "report".
     keys: Sequence[str]
     #: The word that a result is counted under in the totals.
     outcome: Callable[[Result], str]
@@ -43,6 +46,9 @@ class Job:
 
     def settings(self) -> dict[str, Any]:
         chosen = {k: v for k, v in vars(self.args).items() if k not in _FREE and v is not None}
+        if wants_reports(self.args) and "report" not in self.keys:
+            # Rows that were done without them have no report to show.
+            chosen["html or explain"] = True
         return chosen | {
             "policy_hash": _digest([self.depends_on]),
             "data_hash": _digest([(row.texts, row.fields, row.error) for row in self.rows]),
@@ -50,25 +56,28 @@ class Job:
         }
 
     def run(self) -> list[Result]:
-        with self._journal() as journal:
+        with self._showing() as show, self._journal() as journal:
             results = journal.results if journal else []
             if results:
                 tell(f"{len(results)} of {len(self.rows)} rows were already done")
             if not (journal and journal.finished and Path(self.args.output).exists()):
-                self._complete(results, journal)
+                self._complete(results, journal, show)
+            else:
+                for row, result in zip(self.rows, results, strict=True):
+                    show(row, result)
         if len(results) > 1:
             totals = Counter("failed" if "error" in r else self.outcome(r) for r in results)
             tell(f"{len(results)} rows: " + ", ".join(f"{n} {k}" for k, n in totals.most_common()))
         return results
 
-    def _complete(self, results: list[Result], journal: Journal | None) -> None:
+    def _complete(self, results: list[Result], journal: Journal | None, show: Write) -> None:
         rows, size = self.rows, self.args.batch_size
         work = self.load() if len(results) < len(rows) else None
         if journal:
             journal.start()
         silent = len(rows) == 1 or not sys.stderr.isatty()
         with (
-            writer(self.args, rows, [*self.keys, "error"], self.render) as write,
+            self._writer(show) as write,
             tqdm(total=len(rows), initial=len(results), unit="row", disable=silent) as progress,
         ):
             for row, result in zip(rows, results, strict=False):
@@ -89,6 +98,26 @@ class Job:
                 progress.update(len(batch))
         if journal:
             journal.finish()
+
+    @contextmanager
+    def _writer(self, show: Write) -> Iterator[Write]:
+        hidden = () if "report" in self.keys else ("report",)
+        with writer(self.args, self.rows, [*self.keys, "error"], self.render) as write:
+
+            def write_and_show(row: Row, result: Result) -> None:
+                if "error" in result or not explains_instead(self.args):
+                    write(row, {key: value for key, value in result.items() if key not in hidden})
+                show(row, result)
+
+            yield write_and_show
+
+    @contextmanager
+    def _showing(self) -> Iterator[Write]:
+        if not wants_reports(self.args):
+            yield lambda row, result: None
+            return
+        with showing(self.args, self.args.files, many=len(self.rows) > 1) as show:
+            yield lambda row, result: show(row.where, _report_of(result))
 
     @contextmanager
     def _journal(self) -> Iterator[Journal | None]:
@@ -118,6 +147,10 @@ def _attempt(work: Work, rows: list[Row]) -> list[Result]:
         if len(rows) == 1:
             return [{"error": first_line(error)}]
         return [result for row in rows for result in _attempt(work, [row])]
+
+
+def _report_of(result: Result) -> Report | Exception:
+    return ValueError(result["error"]) if "error" in result else Report.from_dict(result["report"])
 
 
 def exit_status(results: list[Result]) -> int:

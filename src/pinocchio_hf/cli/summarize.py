@@ -3,11 +3,14 @@
 import sys
 from argparse import Namespace
 
+from ..report import Report
+from .explanation import sentence_lines
 from .job import Job, Work, exit_status
 from .journal import Result
 from .loading import generation_from, load_pipeline, policy_from, run_pipeline
 from .reading import Row, read_rows
-from .terminal import sentence_lines, tell
+from .showing import wants_reports
+from .terminal import tell
 
 
 def run(args: Namespace) -> int:
@@ -15,15 +18,16 @@ def run(args: Namespace) -> int:
     if args.files == ["-"] and sys.stdin.isatty():
         tell("reading standard input: end it with Ctrl-D, or name a file")
     rows = read_rows(args, [args.column])
+    reports = args.report or wants_reports(args)
 
     def load() -> Work:
-        settings = generation_from(args) | {"return_report": args.report}
+        settings = generation_from(args) | {"return_report": reports}
         summarize = load_pipeline(args, policy)
 
         def work(batch: list[Row]) -> list[Result]:
             texts = [row.texts[0] for row in batch]
             results = run_pipeline(summarize, texts, args.seed, **settings)
-            return [r | {"report": r["report"].to_dict()} if args.report else r for r in results]
+            return [r | {"report": r["report"].to_dict()} if reports else r for r in results]
 
         return work
 
@@ -47,6 +51,5 @@ def run(args: Namespace) -> int:
 def _render(row: Row, result: Result) -> str:
     lines = [result["summary_text"]]
     if report := result.get("report"):
-        lines += ["", *sentence_lines(report, row.texts[0], origins=True)]
-        lines += [f"left out: {text}" for text in report["dropped"]]
+        lines += ["", *sentence_lines(Report.from_dict(report))]
     return "\n".join(lines)

@@ -2,13 +2,10 @@
 
 import re
 import sys
-from collections.abc import Iterator
-from typing import Any
 
 UNSUPPORTED, ERROR = 1, 2
 # Controls but tab and line feed, overrides of text direction, and halves of surrogate pairs.
 _UNSAFE = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
-_VERDICTS = {True: "supported", False: "unsupported", None: "not checked"}
 
 
 def printable(text: str) -> str:
@@ -26,19 +23,3 @@ def first_line(error: Exception) -> str:
     if isinstance(error, OSError) and error.filename:
         return f"{error.filename}: {error.strerror}"
     return str(error).strip().partition("\n")[0] or type(error).__name__
-
-
-def verdict(supported: bool | None, score: float | None) -> str:
-    return _VERDICTS[supported] + ("" if score is None else f", score {score:.2f}")
-
-
-def sentence_lines(report: dict[str, Any], source: str, origins: bool) -> Iterator[str]:
-    """Each sentence of a report with its verdict, its unsupported spans and its evidence."""
-    for number, sentence in enumerate(report["sentences"], 1):
-        origin = f"{sentence['origin']}, " if origins else ""
-        yield f"{number}. {sentence['text']}"
-        yield f"   {origin}{verdict(sentence['supported'], sentence['score'])}"
-        for start, end in sentence["unsupported"]:
-            yield f"   unsupported [{start}:{end}]: {report['text'][start:end]}"
-        for start, end in sentence["evidence"]:
-            yield f"   evidence [{start}:{end}]: {' '.join(source[start:end].split())}"

@@ -1,1 +1,5 @@
 """Reports as HTML."""
+
+from .page import html_page
+
+__all__ = ["html_page"]

@@ -1,94 +1,111 @@
-"""A report as a static HTML fragment: no script, no network, and nothing told by colour alone."""
+"""A report as a fragment for a notebook, and many as one page. Neither loads anything."""
 
-from collections import defaultdict
-from collections.abc import Iterable
-from html import escape
-from itertools import pairwise
+from base64 import b64encode
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from functools import cache
+from hashlib import sha256
+from importlib.resources import files
 
-from ..report import Report, Sentence, Span
+from ..report import Report
+from . import facts
+from .markup import Html, join, tag
+from .source import SourcePane
+from .summary import SummaryPane, score, verdict
 
-# Colours come from the page around it, so the fragment suits light and dark alike.
-_STYLE = """<style>
-.pinocchio{display:flex;flex-wrap:wrap;gap:0 2em;font:15px/1.5 system-ui,sans-serif;text-align:left}
-.pinocchio section{flex:1 1 20em;min-width:0;overflow-wrap:anywhere}
-.pinocchio h3{font-size:1em;margin:.8em 0 .4em;border-bottom:1px solid #8888}
-.pinocchio li{margin-bottom:.6em}
-.pinocchio small{display:block}
-.pinocchio mark{color:inherit;background:#3b82f633;text-decoration:underline}
-.pinocchio mark.unsupported{background:#ef444433;text-decoration:underline wavy;font-weight:bold}
-.pinocchio sup{font-weight:bold}
-.pinocchio .source{white-space:pre-wrap;max-height:32em;overflow:auto}
-</style>"""
-_VERDICTS = {True: "✓ supported", False: "✗ not supported", None: "no sentence check"}
+#: How every page starts, so that one can be told from a user's own file.
+OPENING = (
+    '<!doctype html>\n<html lang="en"><head><meta charset="utf-8">'
+    '<meta name="generator" content="pinocchio-hf">'
+)
 
 
 def render(report: Report) -> str:
+    """A fragment with its own style and script."""
+    return str(join([tag("style", _asset("report.css")), _views(report), _script()]))
+
+
+def html_page(
+    reports: Report | Iterable[Report | Exception], names: Sequence[str] | None = None
+) -> str:
+    """One self-contained page. An exception holds the place of a document that failed."""
+    entries = [reports] if isinstance(reports, Report) else list(reports)
+    if strangers := [each for each in entries if not isinstance(each, Report | Exception)]:
+        raise TypeError(f"a page is made of reports, not of {type(strangers[0]).__name__}")
+    if names is None:
+        names = [f"Document {number}" for number in range(1, len(entries) + 1)]
+    if isinstance(names, str) or len(names) != len(entries):
+        raise ValueError(f"names must be a list with one name a report: {len(entries)} in all")
+    articles = (
+        tag("article", tag("h2", name, dir="auto"), _views(entry), id=f"document-{number}")
+        for number, (name, entry) in enumerate(zip(names, entries, strict=True), 1)
+    )
+    title = names[0] if len(names) == 1 else f"{len(names):,} documents"
+    head = join([tag("title", title), tag("style", _asset("page.css"), _asset("report.css"))])
+    contents = _contents(title, entries, names) if len(entries) != 1 else None
+    body = tag("body", tag("main", contents, *articles), _script())
     return (
-        f'{_STYLE}<div class="pinocchio">'
-        f"<section><h3>Summary</h3>{_summary(report)}{_dropped(report)}</section>"
-        f"<section><h3>Source</h3>{_source(report)}</section></div>"
+        f'{OPENING}<meta name="viewport" content="width=device-width,initial-scale=1">'
+        f'<meta http-equiv="Content-Security-Policy" content="{_security_policy()}">'
+        f'<link rel="icon" href="data:,">{head}</head>{body}</html>\n'
     )
 
 
-def _summary(report: Report) -> str:
-    if report.abstained:
-        return f"<p><b>Abstained:</b> <code>{escape(str(report.reason))}</code></p>"
-    facts = _facts(report.supported, report.score, report.policy and f"policy: {report.policy}")
-    if not report.sentences:
-        return f'{facts}<p dir="auto">{escape(report.text)}</p>'
-    items, end = [], 0
-    for sentence in report.sentences:
-        start = max(report.text.find(sentence.text, end), end)
-        end = start + len(sentence.text)
-        items.append(_sentence(sentence, start))
-    return f"{facts}<ol>{''.join(items)}</ol>"
+def _contents(title: str, entries: list[Report | Exception], names: Sequence[str]) -> Html:
+    outcomes = [_outcome(entry) for entry in entries]
+    totals = (join([label, f": {n:,}"]) for label, n in Counter(outcomes).most_common())
+    links = (
+        tag("li", tag("a", name, href=f"#document-{number}", dir="auto"), " ", outcome)
+        for number, (name, outcome) in enumerate(zip(names, outcomes, strict=True), 1)
+    )
+    listing = tag("details", tag("summary", join(totals, " · ")), tag("ol", *links))
+    return tag("nav", tag("h1", title), listing, kind="report")
 
 
-def _sentence(sentence: Sentence, offset: int) -> str:
-    spans = [((start - offset, end - offset), "") for start, end in sentence.unsupported]
-    text = _marked(sentence.text, spans, '<mark class="unsupported" title="not in the source">')
-    origin = f"origin: {sentence.origin}"
-    return f'<li dir="auto">{text}{_facts(sentence.supported, sentence.score, origin)}</li>'
+def _outcome(entry: Report | Exception) -> Html:
+    if isinstance(entry, Exception):
+        return tag("b", "! failed", kind="verdict unsupported")
+    return tag("b", "∅ abstained", kind="verdict") if entry.abstained else verdict(entry.supported)
 
 
-def _facts(supported: bool | None, score: float | None, detail: str) -> str:
-    facts = [_VERDICTS[supported], "" if score is None else f"score {score:.2f}", detail]
-    return f"<small>{escape(' · '.join(filter(None, facts)))}</small>"
+def _views(entry: Report | Exception) -> Html:
+    if isinstance(entry, Exception):
+        return tag("div", _outcome(entry), tag("p", str(entry), kind="note"), kind="report")
+    others = (
+        tag("details", tag("summary", f"Sequence {n}: ", _outcome(other)), _view(other))
+        for n, other in enumerate(entry.others, 2)
+    )
+    return join([_view(entry), tag("div", *others, kind="report") if entry.others else None])
 
 
-def _dropped(report: Report) -> str:
-    items = "".join(f'<li dir="auto"><del>{escape(text)}</del></li>' for text in report.dropped)
-    return f"<h3>Left out</h3><ul>{items}</ul>" if items else ""
+def _view(report: Report) -> Html:
+    source = SourcePane(report)
+    summary = SummaryPane(report, source)
+    heading = join([_outcome(report), score(report.score), *facts.search_facts(report)], " · ")
+    has_p_gen = any(token.p_gen is not None for token in report.tokens)
+    return tag(
+        "div",
+        tag("div", tag("span", heading), kind="head"),
+        tag("div", summary.html(), source.html(), summary.wanted(), kind="panes"),
+        tag("pinocchio-start-1"),
+        data_coverage="" if source.has_coverage else None,
+        data_p_gen="" if has_p_gen else None,
+        # Or Jupyter would take the arrow keys, and set what lies between two prices as a formula.
+        data_lm_suppress_shortcuts="true",
+        **{"class": "pin-report tex2jax_ignore mathjax_ignore"},
+    )
 
 
-def _source(report: Report) -> str:
-    evidence = [
-        (span, f"[{number}]")
-        for number, sentence in enumerate(report.sentences, 1)
-        for span in sentence.evidence
-    ]
-    text = _marked(report.source, evidence, '<mark title="evidence">')
-    note = ""
-    if report.read is not None and report.read < (length := len(report.source)):
-        note = f"<p><b>Truncated:</b> read the first {report.read:,} of {length:,} characters.</p>"
-    return f'{note}<div class="source" dir="auto" tabindex="0">{text}</div>'
+def _script() -> Html:
+    return tag("script", _asset("report.js"))
 
 
-def _marked(text: str, spans: Iterable[tuple[Span, str]], opening: str) -> str:
-    """Escaped text with each range marked, and its label before it. Ranges may overlap."""
-    labels: dict[int, str] = defaultdict(str)
-    changes: dict[int, int] = defaultdict(int)
-    for (start, end), label in spans:
-        start, end = max(start, 0), min(end, len(text))
-        if start < end:
-            labels[start] += label
-            changes[start] += 1
-            changes[end] -= 1
-    pieces, depth = [], 0
-    for start, end in pairwise(sorted({0, len(text), *changes})):
-        depth += changes[start]
-        piece = escape(text[start:end])
-        if labels[start]:
-            pieces.append(f"<sup>{labels[start]}</sup>")
-        pieces.append(f"{opening}{piece}</mark>" if depth else piece)
-    return "".join(pieces)
+def _security_policy() -> str:
+    digest = b64encode(sha256(_asset("report.js").encode()).digest()).decode()
+    allowed = f"img-src data:; style-src 'unsafe-inline'; script-src 'sha256-{digest}'"
+    return f"default-src 'none'; {allowed}"
+
+
+@cache
+def _asset(name: str) -> Html:
+    return Html((files(__package__) / name).read_text(encoding="utf-8"))

@@ -3,6 +3,7 @@
 from argparse import ArgumentParser
 
 from .groups import add_files, add_support
+from .showing import add_showing
 from .values import share
 
 
@@ -15,6 +16,7 @@ def add_options(parser: ArgumentParser) -> None:
     add_files(parser, "source").add_argument(
         "--summary-column", default="summary", metavar="NAME", help="default: summary"
     )
+    add_showing(parser)
     add_support(parser).add_argument(
         "--threshold", type=share, metavar="0..1", help="the least score that is supported"
     )
