@@ -28,11 +28,11 @@ def test_a_page_leaves_the_output_as_it_was(summarize):
 
 
 def test_a_resumed_job_has_every_row_on_its_page(summarize):
-    save_rows("in.jsonl", [{"text": text} for text in [*ARTICLES, ""]])
+    save_rows("in.jsonl", [{"text": text} for text in [*ARTICLES, "x" * 20_000]])
     argv = ["in.jsonl", "-o", "out.csv", "--html"]
     summarize(*argv, "whole.html")
     assert page("whole.html").text("document") == "".join(ARTICLES)
-    assert "in.jsonl:4! failed'text' is empty" in page("whole.html").text("article")
+    assert "in.jsonl:4! failedthe input runs for" in page("whole.html").text("article")
     assert "report" not in read_csv("out.csv")[0]
 
     save("out.csv.progress", "".join(Path("out.csv.progress").read_text().splitlines(True)[:3]))

@@ -29,7 +29,7 @@ def html_page(
     reports: Report | Iterable[Report | Exception], names: Sequence[str] | None = None
 ) -> str:
     """One self-contained page. An exception holds the place of a document that failed."""
-    entries = [reports] if isinstance(reports, Report) else list(reports)
+    entries: list[Report | Exception] = [reports] if isinstance(reports, Report) else list(reports)
     if strangers := [each for each in entries if not isinstance(each, Report | Exception)]:
         raise TypeError(f"a page is made of reports, not of {type(strangers[0]).__name__}")
     if names is None:

@@ -28,6 +28,11 @@
     return { check, pGen, entropy, repeated, attention, vetoes };
   }
 
+  function wordText(word) {
+    const nodes = [...word.childNodes].filter((node) => node.nodeName !== "SUP");
+    return nodes.map((node) => node.textContent).join("");
+  }
+
   // Unlike scrollIntoView, this never moves the page under the pointer.
   function reveal(pane, target) {
     const view = pane.getBoundingClientRect();
@@ -168,7 +173,7 @@
       const figures = [["p_gen", pGen], ["entropy", entropy], ["coverage loss", repeated]]
         .filter(([, value]) => value !== null)
         .map(([name, value]) => `${name}\u00a0${value.toFixed(2)}`);
-      const name = element("b", "", element("bdi", "", word.textContent));
+      const name = element("b", "", element("bdi", "", wordText(word)));
       const lines = [[name, ` · ${[this.checks[check], ...figures].join(" · ")}`]];
       if (attended.length) lines.push([`attention: ${attended.join(", ")}`]);
       for (const veto of vetoes.length ? this.vetoes.slice(...vetoes) : []) {
@@ -194,7 +199,7 @@
         this.words.length && "A word shows its attention and its check. Keys: ↑ ↓ ← →",
         has(".pin-taken-back") && "↶ marks a backtrack.",
         has(".pin-refused") && "Dots mark where another word was refused.",
-        has(".pin-invented") && "A wavy line marks unsupported words.",
+        has(".pin-invented") && "A wavy line and ✗ mark unsupported words.",
       ];
       return hints.filter(Boolean).map((hint) => element("div", "pin-faint", hint));
     }

@@ -135,5 +135,8 @@ class SummaryPane:
             piece = self._report.text[start : (start := start + len(list(run)))]
             if unsupported:
                 piece = tag("mark", tag("b", piece), kind="invented", title="unsupported")
+                # Without a style sheet, the mark alone would look like evidence.
+                if not any(self._unsupported[start : start + 1]):
+                    piece = join([piece, tag("sup", "✗", kind="label unsupported")])
             pieces.append(piece)
         return join(pieces)
