@@ -31,7 +31,7 @@ SAVED_BY_HAND = """\ufeffPilot study;;;;;\r
 ID;System;Annotator;Consistency;Fluency ;Score\r
 1;BART;Ann;3;5;0,25\r
 1.0; ours ;ANN;5,0;4;75%\r
-2;bart;ann;4;N/A;0,5\r
+2;bart.;ann\u200b;４;N/A;0,5\r
 2;Ours;Ann;4;5;0,4\r
 ;;;;;\r
 1;BART;Bob;2;5;\r

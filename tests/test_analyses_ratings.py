@@ -85,7 +85,9 @@ def test_compare_and_its_lenient_form():
 
 def test_raters_who_saw_only_some_items_are_averaged_by_pair():
     partial = rows("a", [5], rater="Cy") + rows("a", [None] * 9 + [1], rater="Di")
-    (found,) = rater_agreement(Ratings(PANEL + partial)).rows
+    result = rater_agreement(Ratings(PANEL + partial))
+    (found,) = result.rows
+    assert result.raters == {"Ann": 8, "Bob": 8, "Cy": 1, "Di": 1}
     assert (found.rater_pairs, found.outputs) == (3, 8)
     assert (found.exact, found.compare) == pytest.approx(((0.5 + 1 + 0) / 3, 0.5))
 

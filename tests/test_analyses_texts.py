@@ -51,6 +51,7 @@ def test_splitting_at_spaces_counts_case_and_punctuation():
         ("Graham didn't score.", [], []),
         ("Striker Brian Graham has signed.", ["Striker", "Brian"], ["Brian"]),
         ("He won 2,500 votes in the US.", ["2,500", "US"], ["2,500", "US"]),
+        ("He may have signed in May.", ["May"], ["May"]),
         ("He never won Â£2,000.", ["never"], []),
     ],
 )

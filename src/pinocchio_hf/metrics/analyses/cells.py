@@ -2,6 +2,7 @@
 
 import math
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Iterable
 from numbers import Real
@@ -31,8 +32,8 @@ def number(cell: Any, yes_or_no: bool = True) -> float | None:
 
 
 def label_key(cell: Any) -> str:
-    """The same for "BART" and " bart", and for 7, 7.0 and "7". Empty if there is no label."""
-    return re.sub(r"^(\d+)\.0+$", r"\1", _spelling(cell).casefold())
+    """The same for "BART" and " bart.", and for 7, 7.0 and "7". Empty if there is no label."""
+    return re.sub(r"^(\d+)\.0+$", r"\1", _spelling(cell).casefold().rstrip("."))
 
 
 def usual_spellings(cells: Iterable[Any]) -> dict[str, str]:
@@ -46,4 +47,5 @@ def usual_spellings(cells: Iterable[Any]) -> dict[str, str]:
 def _spelling(cell: Any) -> str:
     if cell is None or (isinstance(cell, Real) and cell != cell):
         return ""
-    return " ".join(str(cell).split())
+    text = " ".join(unicodedata.normalize("NFKC", str(cell)).split())
+    return "".join(filter(str.isprintable, text))

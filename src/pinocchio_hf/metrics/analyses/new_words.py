@@ -24,6 +24,7 @@ FUNCTION_WORDS = word_set(
     "on onto out outside over since through to towards under until up upon with within "
     "aren couldn didn doesn don hadn hasn haven isn shouldn wasn weren wouldn"
 )
+_ALSO_NAMES = word_set("May Will Don")
 _NUMERALS = dict(enumerate("zero one two three four five six seven eight nine ten".split()))
 _WORD = re.compile(r"\d++(?:[.,]\d++)*+|(?:[^\W\d_]|[\u0300-\u036f])++")
 
@@ -46,9 +47,10 @@ def new_words(source: str, summary: str) -> list[NewWord]:
     for start, end in split_sentences(summary):
         for place, match in enumerate(_WORD.finditer(mended, start, end)):
             word = match[0]
-            acronym = len(word) > 1 and word.isupper()  # "US" is no pronoun.
-            if (acronym or fold(word) not in FUNCTION_WORDS) and known.isdisjoint(_forms(word)):
-                specific = word[0].isdigit() or acronym or (place > 0 and word[0].isupper())
+            acronym = len(word) > 1 and word.isupper()
+            specific = word[0].isdigit() or acronym or (place > 0 and word[0].isupper())
+            is_name = acronym or (specific and word in _ALSO_NAMES)  # "US" is no pronoun.
+            if (is_name or fold(word) not in FUNCTION_WORDS) and known.isdisjoint(_forms(word)):
                 found.append(NewWord(word, match.start(), specific))
     return found
 

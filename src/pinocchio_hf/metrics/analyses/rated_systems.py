@@ -46,12 +46,13 @@ class RatingTable(Analysis):
     def __str__(self) -> str:
         low, high = self.scale
         header = ["dataset", "criterion", "system", "n", f"={high}", f">={high - 1}", "F1", "mean"]
-        lines = [
-            [r.dataset or None, r.criterion, r.system, r.n, percent(r.top)]
-            + [percent(r.near_top) if high - low > 1 else None]
-            + [r.f1, r.mean, p_value(r.p, LEVEL), percent(r.better), percent(r.worse)]
-            for r in self.rows
-        ]
+
+        def line(r: SystemRating) -> list[Any]:
+            shares = percent(r.top), percent(r.near_top) if high - low > 1 else None
+            test = p_value(r.p, LEVEL), percent(r.better), percent(r.worse)
+            return [r.dataset or None, r.criterion, r.system, r.n, *shares, r.f1, r.mean, *test]
+
+        lines = map(line, self.rows)
         note = f"* p < {LEVEL}, Mann-Whitney U test, against {self.baseline!r}."
         return f"{table([*header, 'p', 'better', 'worse'], lines)}\n\n{note}"
 
@@ -109,7 +110,7 @@ def _rows(
     return rows
 
 
-def _against(ours: dict[str, float], theirs: dict[str, float]) -> dict[str, float | None]:
+def _against(ours: dict[str, float], theirs: dict[str, float]) -> dict[str, Any]:
     from scipy import stats
 
     if not theirs:

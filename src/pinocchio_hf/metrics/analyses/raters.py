@@ -1,5 +1,6 @@
 """Table 4: how far raters agree with each other."""
 
+from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass
 from itertools import combinations
@@ -43,13 +44,16 @@ class Agreement:
 @dataclass(frozen=True)
 class RaterAgreement(Analysis):
     rows: list[Agreement]
+    #: How many ratings each gave. A misspelt name shows up here.
+    raters: dict[str, int]
 
     def __str__(self) -> str:
         lines = [
             [r.dataset or None, r.criterion, r.rater_pairs, r.outputs, *_measures(r)]
             for r in self.rows
         ]
-        return table(["dataset", "criterion", "rater pairs", "outputs", *_MEASURES.values()], lines)
+        header = ["dataset", "criterion", "rater pairs", "outputs", *_MEASURES.values()]
+        return f"{table(header, lines)}\n\n{table(['rater', 'ratings'], self.raters.items())}"
 
     def _draw(self, figure: Any) -> None:
         datasets = list(dict.fromkeys(row.dataset for row in self.rows))
@@ -66,15 +70,18 @@ class RaterAgreement(Analysis):
 def rater_agreement(ratings: Ratings) -> RaterAgreement:
     """Two raters are compared on the summaries that both rated."""
     rows = []
+    raters: Counter[str] = Counter()
     for dataset, data in ratings.sets.items():
         for criterion in ratings.criteria:
-            if shared := _by_rater_pair(data.scores.get(criterion, {})):
+            scores = data.scores.get(criterion, {})
+            raters.update(rater for by_rater in scores.values() for rater in by_rater)
+            if shared := _by_rater_pair(scores):
                 measures = map(mean, zip(*map(_between, shared), strict=True))
                 outputs = len(set().union(*shared))
                 rows.append(Agreement(dataset, criterion, len(shared), outputs, *measures))
     if not rows:
         raise ValueError("no summary was rated by two raters: a column must say who rated each row")
-    return RaterAgreement(rows)
+    return RaterAgreement(rows, dict(sorted(raters.items())))
 
 
 def _measures(row: Agreement) -> list[float | None]:
