@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from .options.train import TRAINER_OPTIONS
 from .reading import read_rows
-from .terminal import tell
+from .terminal import first_line, tell
 
 if TYPE_CHECKING:
     from ..training import Training
@@ -48,6 +48,10 @@ def training_from(args: Namespace) -> "Training":
     arguments |= {"seed": args.seed, "use_cpu": args.cpu} | dict(args.set or ())
     if unknown := arguments.keys() - {field.name for field in fields(TrainingArguments)}:
         raise ValueError(f"unknown training argument {min(unknown)!r}")
+    try:
+        TrainingArguments(**arguments)
+    except (TypeError, ValueError) as error:
+        raise ValueError(f"bad training argument: {first_line(error)}") from error
     return Training(args.output, arguments, args.validation, args.overwrite, tell)
 
 

@@ -1,6 +1,7 @@
 """The options of `pinocchio-hf train`."""
 
-from argparse import ArgumentParser
+import math
+from argparse import ArgumentParser, ArgumentTypeError
 from typing import Any
 
 from .groups import FORMATS
@@ -14,6 +15,14 @@ TRAINER_OPTIONS = {
     "batch_size": ("per_device_train_batch_size", positive, "examples in a batch"),
     "learning_rate": ("learning_rate", share, "the optimiser's rate"),
     "save_steps": ("save_steps", positive, "batches between checkpoints (default: 200)"),
+}
+NETWORK_OPTIONS = {
+    "vocab_size": (positive, "the most words that it can generate (default: 50000)"),
+    "hidden_size": (positive, "default: 256"),
+    "embedding_size": (positive, "default: 128"),
+    "dropout": (share, "default: 0"),
+    "word_dropout": (share, "the share of words read as unknown in training (default: 0)"),
+    "coverage_share": (share, "the last share of the steps, which has coverage (default: 0.1)"),
 }
 
 
@@ -61,13 +70,29 @@ def _add_pairs(parser: ArgumentParser, source: int, target: int) -> Any:
         add(f"--max-{side}-tokens", type=positive, default=limit, metavar="N", help=purpose)
     add = parser.add_argument_group("model").add_argument
     add("--no-coverage", action="store_true", help="leave coverage out")
+    add("--coverage-weight", type=_weight, metavar="N", help="of the coverage loss (default: 1)")
     return add
 
 
 def _add_pointer(parser: ArgumentParser) -> None:
-    _add_pairs(parser, 400, 100)
+    add = _add_pairs(parser, 400, 100)
+    add("--no-pointer", action="store_true", help="with --no-coverage, the paper's baseline")
+    add("--optimizer", choices=["adagrad", "adam"], default="adagrad", help="default: adagrad")
+    for name, (kind, purpose) in NETWORK_OPTIONS.items():
+        add(f"--{name.replace('_', '-')}", type=kind, metavar="N", help=purpose)
 
 
 def _add_head(parser: ArgumentParser) -> None:
     add = _add_pairs(parser, 512, 128)
-    add("--prompt", type=prompt)
+    add("--model", required=True, help="the pretrained encoder-decoder's name or folder")
+    add("--prompt", type=prompt, help="a template with {text} (default: the model's task prefix)")
+    add("--unfreeze", action="store_true", help="train the pretrained weights too")
+
+
+def _weight(text: str) -> float:
+    try:
+        if 0 <= float(text) < math.inf:
+            return float(text)
+    except ValueError:
+        pass
+    raise ArgumentTypeError(f"{text!r} is not a number of 0 or more")
