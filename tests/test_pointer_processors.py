@@ -73,7 +73,8 @@ def test_each_row_gets_its_own_eager_attention_and_coverage(name, options):
 def test_batches_threads_and_plain_calls_do_not_disturb_one_another(kind):
     def generate(texts, *processors):
         options = {"num_beams": 2, "min_new_tokens": 12, "logits_processor": processors}
-        return MODEL.generate(**encode(texts), **options).tolist()
+        # A random model seldom copies, and coverage acts only on what is copied.
+        return MODEL.generate(**encode(texts), encoder_repetition_penalty=3.0, **options).tolist()
 
     plain = generate(TEXTS)
     processor = kind(MODEL)

@@ -138,18 +138,20 @@ def fine_tune(
     max_target_tokens: int = 128,
     about: Mapping[str, Any] | None = None,
     defaults: Mapping[str, Any] | None = None,
+    optimizer: tuple[type, dict[str, Any]] | None = None,
     **trainer_options: Any,
 ) -> Losses:
     """Train `model` in place on (source, target) pairs, and save it with its tokenizer.
 
-    `about` and `defaults` are those of `Training.run`; `trainer_options` go to `Seq2SeqTrainer`.
+    `about` and `defaults` are those of `Training.run`; `optimizer` is a class and its arguments.
+    `trainer_options` go to `Seq2SeqTrainer`.
     """
     limits = {"max_source_tokens": max_source_tokens, "max_target_tokens": max_target_tokens}
 
     def make_trainer(kept: list[Pair], held: list[Pair], arguments: dict[str, Any]) -> Any:
         warn = training.tell or warnings.warn
         features = encode_pairs(tokenizer, kept + held, max_source_tokens, max_target_tokens, warn)
-        return Seq2SeqTrainer(
+        trainer = Seq2SeqTrainer(
             model,
             Seq2SeqTrainingArguments(**arguments),
             DataCollatorForSeq2Seq(tokenizer, model),
@@ -158,6 +160,8 @@ def fine_tune(
             processing_class=tokenizer,
             **trainer_options,
         )
+        trainer.optimizer_cls_and_kwargs = optimizer  # Only the base class takes it as an argument.
+        return trainer
 
     about = {"model": model.name_or_path, **limits, **(about or {})}
     return training.run(make_trainer, pairs, about, defaults, group=lambda pair: pair[0])

@@ -42,12 +42,12 @@ def train_pointer_generator(
     set_seed(training.arguments.get("seed", 0))
     defaults = {"per_device_train_batch_size": 16, "max_grad_norm": config.max_grad_norm}
     defaults |= {"num_train_epochs": 13, "learning_rate": 2e-3}
-    options: dict[str, Any] = {}
+    optimizer = None
     if "optim" not in training.arguments:
         defaults |= {"learning_rate": config.learning_rate, "lr_scheduler_type": "constant"}
         rate = (defaults | dict(training.arguments))["learning_rate"]
         adagrad = {"lr": rate, "initial_accumulator_value": config.initial_accumulator}
-        options["optimizer_cls_and_kwargs"] = torch.optim.Adagrad, adagrad
+        optimizer = torch.optim.Adagrad, adagrad
     return fine_tune(
         PointerGeneratorForConditionalGeneration(config),
         tokenizer,
@@ -58,7 +58,7 @@ def train_pointer_generator(
         about={**settings, "coverage_share": coverage_share},
         defaults=defaults,
         callbacks=[CoveragePhase(coverage_share)] if config.use_coverage else [],
-        **options,
+        optimizer=optimizer,
     )
 
 
