@@ -159,8 +159,8 @@ def test_a_bad_input_raises_or_is_recorded_in_its_place(text, error, message):
 
 
 def test_bad_arguments_get_clear_errors():
-    with pytest.raises(ValueError, match="unsupported task 'translation_en_to_de'"):
-        pipeline("translation_en_to_de")
+    with pytest.raises(ValueError, match="unsupported task 'translation_german'"):
+        pipeline("translation_german")
     with pytest.raises(ValueError, match="tokenizer="):
         pipeline(model=tiny_model())
     with pytest.raises(ValueError, match="{text}"):
@@ -174,6 +174,7 @@ def test_registering_gives_the_task_back_to_transformers(tmp_path, monkeypatch):
     module = transformers.pipelines
     registry = module.PIPELINE_REGISTRY
     monkeypatch.setattr(registry, "supported_tasks", dict(registry.supported_tasks))
+    monkeypatch.setattr(registry, "task_aliases", registry.task_aliases)
     monkeypatch.setattr(module, "REMOVED_TASKS", dict(getattr(module, "REMOVED_TASKS", {})), False)
     build().save_pretrained(tmp_path)
     with pytest.raises(KeyError):
@@ -181,5 +182,7 @@ def test_registering_gives_the_task_back_to_transformers(tmp_path, monkeypatch):
     register_pipelines()
     summarize = transformers.pipeline("summarization", str(tmp_path), policy="words")
     assert summarize(ARTICLES) == build(policy="words")(ARTICLES)
+    translate = transformers.pipeline("translation_en_to_nl", str(tmp_path))
+    assert "translation_text" in translate(STORM)[0]
     summarize.save_pretrained(tmp_path)
     assert "custom_pipelines" not in (tmp_path / "config.json").read_text()

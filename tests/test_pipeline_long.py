@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from samples import FERRY, LIBRARY, STORM
-from tiny import tiny_model, tiny_tokenizer
+from tiny import scripted_model, tiny_model, tiny_policy, tiny_tokenizer
 
 from pinocchio_hf import pipeline
 
@@ -62,7 +62,7 @@ def test_notes_that_overflow_the_window_are_condensed_again():
 )
 def test_parts_fit_and_lose_nothing_whatever_the_text(runs):
     text = LONG + " " + "".join(piece * count for piece, count in runs)
-    parts = watched()[0].preprocess(text).parts
+    parts = [text[start:end] for start, end in watched()[0].preprocess(text).parts]
     assert "".join("".join(parts).split()) == "".join(text.split())
     assert max(map(size, parts)) <= WINDOW
 
@@ -95,3 +95,15 @@ def test_a_fact_at_the_end_reaches_the_summary_with_evidence_in_the_original(rea
     ]
     assert "library" in report.text
     assert any(passage in LIBRARY for passage in evidence)
+
+
+def test_the_report_names_a_part_that_gave_no_note():
+    noise = "Q7. " * 400
+    text = f"{STORM} " * 12 + noise + f"{STORM} " * 12
+    model = scripted_model(STORM)
+    policy = tiny_policy("grounded")
+    summarize = pipeline(model=model, tokenizer=tiny_tokenizer(), policy=policy)
+    report = summarize(text, return_report=True)[0]["report"]
+    assert report.text == STORM
+    assert report.passed_over
+    assert all(text[start:end] in noise for start, end in report.passed_over)

@@ -11,11 +11,11 @@ from .support.entailment import load_checker
 from .support.lexicon import WORD, content_lemmas
 from .support.questions import Asking, together
 from .support.sentences import Span
-from .support.source import Source
+from .support.source import MAX_CHARACTERS, Source
 from .support.verifier import audit
 
 DEFAULT_THRESHOLD = 0.5
-_MOST_CHARACTERS = {"source": 2_000_000, "summary": 20_000}
+_MOST_CHARACTERS = {"source": MAX_CHARACTERS, "summary": 20_000}
 _PAIRS_AT_ONCE = 32
 
 

@@ -9,7 +9,8 @@ from typing import Any
 from .support import paper
 from .support.checks import Check
 
-FORMAT = 1
+# Format 2 added settings, each with a default, so format 1 opens as it is.
+FORMAT = 2
 DEFAULT_CHECKER = "MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli"
 
 
@@ -38,6 +39,10 @@ class Policy:
     #: An output with n backtracks needs a mean entropy under the nth limit; none, no limit.
     entropy_limits: tuple[float, ...] | None = None
     max_sentence_entropy: float | None = None
+    #: The output is a translation: it must keep the source's numbers, in any locale's spelling.
+    translated_numbers: bool = False
+    #: For Whisper: a window is silence if the model gives that more than this probability.
+    max_no_speech: float | None = None
 
     def __post_init__(self) -> None:
         if isinstance(self.allow, str):
@@ -47,6 +52,9 @@ class Policy:
                 object.__setattr__(self, name, tuple(getattr(self, name)))
         if not all(isinstance(check, Check) for check in self.checks + self.required):
             raise ValueError("checks and required must hold instances of Check")
+        modes = (self.word_rules or self.checker, self.translated_numbers, self.max_no_speech)
+        if sum(mode is not None and mode is not False for mode in modes) > 1:
+            raise ValueError("translation and speech have no word rules and no checker")
         if not 0 <= self.strictness <= 1:
             raise ValueError(f"strictness must be from 0 to 1, not {self.strictness}")
         for name, least in (("max_backtracks", 0), ("candidates", 1), ("max_sentences", 1)):
@@ -55,7 +63,13 @@ class Policy:
 
     @property
     def checks_tokens(self) -> bool:
-        return bool(self.word_rules or self.checks or self.required)
+        return bool(self.word_rules or self.checks or self.required or self.translated_numbers)
+
+    @property
+    def needs_source(self) -> bool:
+        if self.max_no_speech is not None:
+            return False
+        return self.checks_tokens or self.checker is not None
 
     @property
     def needs_attention(self) -> bool:
@@ -85,7 +99,7 @@ class Policy:
     @classmethod
     def from_dict(cls, data: dict[str, Any]) -> "Policy":
         data = dict(data)
-        if (version := data.pop("format", FORMAT)) != FORMAT:
+        if (version := data.pop("format", FORMAT)) not in (1, FORMAT):
             raise ValueError(f"this policy has format {version}: upgrade pinocchio-hf to read it")
         if unknown := data.keys() - {field.name for field in fields(cls)}:
             raise ValueError(f"a policy has no setting called {', '.join(sorted(unknown))}")
@@ -146,6 +160,8 @@ POLICIES = {
         Policy("words", checker=None),
         _paper("paper-xsum", 1.0, paper.SimilarToPiece(), first_names=True),
         _paper("paper-scd", 0.75, paper.Stopword(), first_names=False),
+        replace(_OFF, name="translation", translated_numbers=True, candidates=48),
+        replace(_OFF, name="speech", max_no_speech=0.6, max_sentence_entropy=4.0),
         _OFF,
     )
 }

@@ -39,6 +39,8 @@ def load_pipeline(args: Namespace, policy: Policy, sharing: Any = None) -> Any:
     options = given(args, "model", "prompt", "precision", "device", "dtype", "batch_size")
     if sharing:
         options |= {"model": sharing.model, "tokenizer": sharing.tokenizer}
+    else:
+        options |= given(args, "adapter")
     prepare_to_load(args)
     try:
         return pipeline("summarization", policy=policy, truncation=args.truncation, **options)

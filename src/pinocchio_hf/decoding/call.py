@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from itertools import takewhile
 from typing import Any
 
+import torch
 from torch import Tensor
 from transformers import (
     EosTokenCriteria,
@@ -15,8 +16,11 @@ from transformers import (
     StoppingCriteriaList,
 )
 
+from ..runtime.attending import AttentionProcessor
 from .search import Limits
 
+# Opens the output of a decoder-only model in place of its prompt. It has no text.
+_AFTER_PROMPT = -1
 _MODES = ("greedy_search", "sample", "beam_search", "beam_sample")
 # The arguments of a decoding method, which transformers documents for `custom_generate`.
 _DECODING_ARGUMENTS = ("logits_processor", "stopping_criteria", "generation_config")
@@ -32,14 +36,57 @@ _UNSUPPORTED = {
 
 @dataclass
 class Call:
-    #: The encoder's token ids, one row per input; None if the caller gave only states.
-    source_ids: Tensor | None
+    #: The encoder's token ids or audio features, one row per input; None if there are only states.
+    inputs: Tensor | None
     #: The decoder's prompt, one row per beam.
     prompt_ids: Tensor
     processors: LogitsProcessorList
     criteria: StoppingCriteriaList
     config: GenerationConfig
     model_arguments: dict[str, Any]
+
+    def __post_init__(self) -> None:
+        if not self.prompt_ids.shape[1]:
+            raise ValueError("inputs_embeds cannot be used here: the checks need token ids")
+
+    @property
+    def has_encoder(self) -> bool:
+        return self.model_arguments.get("encoder_outputs") is not None
+
+    @property
+    def source_ids(self) -> Tensor | None:
+        if not self.has_encoder:
+            return self.per_input(self.prompt_ids)
+        return None if self.inputs is None or self.inputs.is_floating_point() else self.inputs
+
+    @property
+    def source_mask(self) -> Tensor | None:
+        """An audio mask counts frames, and the decoder does not use it."""
+        mask = self.model_arguments.get("attention_mask")
+        is_audio = self.inputs is not None and self.inputs.is_floating_point()
+        if mask is None or is_audio:
+            return None
+        # Once a decoder-only model has begun, its mask already counts the coming token.
+        return self.per_input(mask if self.has_encoder else mask[:, : self.prompt_ids.shape[1]])
+
+    @property
+    def starts(self) -> Tensor:
+        """Where each input's output starts from."""
+        return without_prompt(self.per_input(self.prompt_ids), self.hidden_prompt)
+
+    @property
+    def hidden_prompt(self) -> int:
+        """The length of a decoder-only model's prompt, which a search does not hold."""
+        return 0 if self.has_encoder else self.prompt_ids.shape[1]
+
+    def whole(self, paths: Tensor) -> Tensor:
+        """The reverse of `without_prompt`, for equally many rows of each input."""
+        if self.has_encoder:
+            return paths
+        prompts = self.per_input(self.prompt_ids)
+        return torch.cat(
+            [prompts.repeat_interleave(len(paths) // len(prompts), 0), paths[:, 1:]], 1
+        )
 
     @property
     def rows_per_input(self) -> int:
@@ -50,7 +97,11 @@ class Call:
         """Whether nothing that is returned depends on scores, other beams or the cache."""
         config = self.config
         several = config.num_beams > 1 and (config.num_return_sequences > 1 or config.do_sample)
-        return not (several or config.return_dict_in_generate)
+        return not (several or config.return_dict_in_generate or self.reads_attention)
+
+    @property
+    def reads_attention(self) -> bool:
+        return any(isinstance(each, AttentionProcessor) for each in self.processors)
 
     @property
     def end_tokens(self) -> list[int]:
@@ -63,11 +114,12 @@ class Call:
     def limits(self) -> Limits:
         config = self.config
         usual = all(type(c) in (EosTokenCriteria, MaxLengthCriteria) for c in self.criteria)
+        prompt_length = self.starts.shape[1]
         return Limits(
             beams=config.num_beams,
             ranked=max(2, 1 + len(self.end_tokens)) * config.num_beams,
-            prompt_length=self.prompt_ids.shape[1],
-            max_length=self.criteria.max_length,
+            prompt_length=prompt_length,
+            max_length=self.criteria.max_length - self.prompt_ids.shape[1] + prompt_length,
             end_tokens=frozenset(self.end_tokens),
             length_penalty=config.length_penalty,
             early_stopping=config.early_stopping,
@@ -79,6 +131,13 @@ class Call:
         """Those that rule tokens out, and the warpers that then shape what is sampled."""
         rules = list(takewhile(lambda p: not type(p).__name__.endswith("Warper"), self.processors))
         return LogitsProcessorList(rules), LogitsProcessorList(self.processors[len(rules) :])
+
+
+def without_prompt(ids: Tensor, hidden_prompt: int) -> Tensor:
+    """`generate()`'s ids as a search holds them."""
+    if not hidden_prompt:
+        return ids
+    return torch.nn.functional.pad(ids[:, hidden_prompt:], (1, 0), value=_AFTER_PROMPT)
 
 
 def refuse_unsupported(config: GenerationConfig, arguments: dict[str, Any]) -> None:
@@ -94,9 +153,9 @@ def refuse_unsupported(config: GenerationConfig, arguments: dict[str, Any]) -> N
         raise ValueError("decoder prompts of different lengths must go in separate calls")
 
 
-def encoder_ids(inputs: Tensor | None, arguments: dict[str, Any]) -> Tensor | None:
-    ids = arguments.get("input_ids") if inputs is None else inputs
-    return None if ids is None or ids.is_floating_point() else ids
+def main_input(inputs: Tensor | None, arguments: dict[str, Any]) -> Tensor | None:
+    given = (inputs, arguments.get("input_ids"), arguments.get("input_features"))
+    return next((tensor for tensor in given if tensor is not None), None)
 
 
 def running_call(prompt_ids: Tensor) -> tuple[Any, Call]:
@@ -119,7 +178,7 @@ def running_call(prompt_ids: Tensor) -> tuple[Any, Call]:
     if any(isinstance(each, MaxTimeCriteria) for each in criteria):
         raise ValueError("max_time would cut a checked sentence: use constrain(model, tokenizer)")
     call = Call(
-        encoder_ids(outer["inputs"], arguments),
+        main_input(outer["inputs"], arguments),
         prompt_ids,
         processors,
         criteria,

@@ -4,28 +4,29 @@ from collections.abc import Callable
 from contextlib import closing
 from typing import TYPE_CHECKING, Any
 
-import torch
-from torch import Tensor
-from transformers import GenerationConfig, GenerationMixin
+from transformers import GenerationConfig
 
+from ..runtime.architectures import hears
+from ..runtime.cross_attention import cross_attention, rows_of
 from ..runtime.decoder import Decoder
-from ..runtime.twin import shallow_copy
+from ..runtime.hearing import listen
+from ..runtime.reading import Prompts, Reading
+from ..runtime.stand_in import StandIn
 from ..support.questions import Question
-from ..support.source import Source
 from .call import Call
 from .criteria import DeadEndCriteria
 from .lane import Lane
 from .plan import Output, plan
 from .round import Round
 from .search import Attempt, Search
-from .sources import read_sources, word_positions
+from .sources import read_inputs, word_positions
 
 if TYPE_CHECKING:
     from .processor import SupportedLogitsProcessor
 
 _SEARCH_SETTINGS = (
     "num_beams num_return_sequences do_sample length_penalty early_stopping "
-    "bos_token_id eos_token_id pad_token_id decoder_start_token_id"
+    "bos_token_id eos_token_id pad_token_id"
 ).split()
 
 
@@ -35,33 +36,19 @@ class Conductor:
     ) -> None:
         self._processor, self._twin, self._call = processor, twin, call
         self._limits = call.limits()
-        arguments, policy = call.model_arguments, processor.policy
-        encoded = arguments["encoder_outputs"]
-        self._encoded = type(encoded)(last_hidden_state=call.per_input(encoded[0]))
-        mask = arguments.get("attention_mask")
-        mask = None if mask is None else call.per_input(mask)
-        self._starts = [tuple(row) for row in call.per_input(call.prompt_ids).tolist()]
-        sources = read_sources(processor, twin, call.source_ids, mask, source, self._starts)
+        policy, inputs = processor.policy, read_inputs(processor, twin, call, source)
         self._decoder = Decoder(
             twin,
-            self._encoded,
-            mask,
-            self._word_positions(sources),
+            _reading(twin, call),
+            word_positions(inputs, call).to(twin.device),
             processor.vocabulary.full_stop,
             detailed=bool(policy.checks or policy.required),
         )
         lanes_per_input = call.rows_per_input // self._limits.beams
-        self._inputs = [index for index in range(len(sources)) for _ in range(lanes_per_input)]
+        self._starts = [each.start for each in inputs]
+        self._inputs = [index for index in range(len(inputs)) for _ in range(lanes_per_input)]
         self._lanes = [
-            Lane(
-                policy,
-                sources[index],
-                processor.vocabulary,
-                twin.get_input_embeddings(),
-                self._starts[index],
-                self._decoder.known[index],
-                call,
-            )
+            Lane(inputs[index], twin.get_input_embeddings(), self._decoder, index, call)
             for index in self._inputs
         ]
 
@@ -72,6 +59,9 @@ class Conductor:
 
     def _run(self) -> list[list[Output]]:
         self._width = self._decoder.begin(self._starts)
+        self._stand_in = self._make_stand_in()
+        if hears(self._twin):
+            self._listen()
         count = self._call.config.num_return_sequences if self._limits.beams > 1 else 1
         plans = [plan(lane, count) for lane in self._lanes]
         searches: dict[int, Search] = {}
@@ -113,39 +103,38 @@ class Conductor:
 
     def _search(self, searches: dict[int, Search], resume: Callable[[int, Any], None]) -> None:
         call = self._call
-        rules, warpers = call.split_processors()
-        masked = self._processor.policy.checks_tokens or not call.config.do_sample
-        round_ = Round(
-            searches, self._inputs, self._decoder, self._width, warpers, call.criteria, masked
-        )
-        front = shallow_copy(self._twin)
-        front.forward = round_.forward
-        # The caller's hooks run on the twin, where the model is computed.
-        front._forward_hooks.clear()
-        front._forward_pre_hooks.clear()
-        # The call's other settings already live in its processors and criteria.
-        front.generation_config = GenerationConfig()
-        settings = {name: getattr(call.config, name) for name in _SEARCH_SETTINGS}
-        vars(front.generation_config).update(
-            settings, max_length=self._limits.max_length, use_cache=False
-        )
-        if call.config.do_sample:
-            front.generation_config.top_k = 0
+        masked = any(lane.policy.checks_tokens for lane in self._lanes) or not call.config.do_sample
+        round_ = Round(searches, self._inputs, self._decoder, self._width, call, masked)
         with self._processor.serving(round_):
-            GenerationMixin.generate(
-                front,
-                encoder_outputs=type(self._encoded)(last_hidden_state=self._encoded[0][:, :1]),
-                decoder_input_ids=call.per_input(call.prompt_ids),
-                logits_processor=[*rules, self._processor],
+            self._stand_in.run(
+                round_.forward,
+                call.starts,
+                logits_processor=[self._processor],
                 stopping_criteria=[DeadEndCriteria(self._processor)],
             )
         round_.close()
         for lane in [lane for lane, search in searches.items() if search.over]:
             resume(lane, searches.pop(lane))
 
-    def _word_positions(self, sources: list[Source]) -> Tensor:
-        states = self._encoded[0]
-        if self._call.source_ids is None:
-            return states.new_ones(states.shape[:2], dtype=torch.bool)
-        rows = [word_positions(self._processor, self._twin, s.encoded.tokens) for s in sources]
-        return torch.tensor(rows, device=states.device)
+    def _make_stand_in(self) -> StandIn:
+        config = self._call.config
+        stand_in = StandIn(self._width, self._call.prompt_ids.device)
+        # The call's other settings already live in its processors and criteria.
+        settings = {name: getattr(config, name) for name in _SEARCH_SETTINGS}
+        settings |= {"max_length": self._limits.max_length, "use_cache": False}
+        own = stand_in.generation_config = GenerationConfig()
+        vars(own).update(settings, top_k=0 if config.do_sample else None)
+        return stand_in
+
+    def _listen(self) -> None:
+        call = self._call
+        for lane, index in zip(self._lanes, self._inputs, strict=True):
+            features = None if call.inputs is None else call.inputs[index]
+            lane.sound = listen(features, lane.start, self._decoder.known[index], call.config)
+
+
+def _reading(twin: Any, call: Call) -> Reading:
+    if not call.has_encoder:
+        return Prompts(twin, call.per_input(call.prompt_ids), call.source_mask)
+    encoded = rows_of(call.model_arguments["encoder_outputs"], slice(0, None, call.rows_per_input))
+    return cross_attention(twin, encoded, call.source_mask)

@@ -55,7 +55,9 @@ class Copier:
         source, spell = self._source, self._lane.vocabulary.spellable
         near = source.index.ranked(frozenset().union(*wanted))[:_CONSIDERED]
         copies = [(s, copy_of(s, source)) for s in dict.fromkeys([*source.statements[:5], *near])]
-        return [(s, spelt) for s, text in copies if text and (spelt := spell(text))]
+        # English loses little with its accents. Another language is garbled.
+        exactly = not source.is_english
+        return [(s, spelt) for s, text in copies if text and (spelt := spell(text, exactly))]
 
     def _add(self, statement: Statement, text: str, shorten: bool = True) -> Step:
         lane, summary = self._lane, self._summary

@@ -6,7 +6,7 @@ import torch
 from torch import Tensor
 from transformers import LogitsProcessor
 
-from .call import Call
+from .call import Call, without_prompt
 from .output import Output
 
 # Beam search starts all beams but the first this far down, so that they do not repeat it.
@@ -23,14 +23,15 @@ class Follower(LogitsProcessor):
         if self._limits.beams > 1:
             for group in outputs:  # One that ends at once has no second step to be scored at.
                 group.sort(key=lambda output: len(output.tokens))
-        self._rows_per_input = call.rows_per_input
+        self._rows_per_input, self._hidden_prompt = call.rows_per_input, call.hidden_prompt
         self._filler = call.end_tokens[0] if call.end_tokens else 0
         self._totals = [[0.0] * len(group) for group in outputs]
         self._owed = [[0.0] * len(group) for group in outputs]
         self._last = max(len(output.tokens) for group in outputs for output in group) - 1
 
     def __call__(self, input_ids: Tensor, scores: Tensor) -> Tensor:
-        length, places = input_ids.shape[1], self._places(input_ids.tolist())
+        paths = without_prompt(input_ids, self._hidden_prompt)
+        length, places = paths.shape[1], self._places(paths.tolist())
         admitted = torch.full_like(scores, -math.inf)
         admitted[:, self._filler] = _NOTHING_LEFT
         rows = list(places)

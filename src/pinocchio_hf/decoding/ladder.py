@@ -48,9 +48,8 @@ class Ladder:
             if not stranded and (yield from self._keep(wording)):
                 lost = []
                 continue
-            lane.backtracks += 1
             lost.append(wording.text)
-            summary.dropped.append(wording.text)
+            summary.take_back(wording.text, self._fault(wording, bool(stranded)))
             later = [other.text for other in wordings[n + 1 :] if self._passes(other)]
             if not summary.says(wording.text):
                 start = lane.first_word(self._draft) + sum(len(w.tokens) for w in wordings[:n])
@@ -59,6 +58,19 @@ class Ladder:
         if not summary.wordings and lane.opens_sentence(summary.path):
             yield from self._copier.summarise(self._wanted)
         return summary.output()
+
+    def _fault(self, wording: Wording, stranded: bool) -> str:
+        text = wording.text
+        if wording.support is None:
+            return "cut off by the length limit"
+        if self._lane.breaks_word_rules(text):
+            broken = self._source.word_rules.violations(text)[0]
+            return f"unsupported {broken.kind}: {text[broken.start : broken.end]}"
+        if not self._passes(wording):
+            return f"not supported as a sentence (score {wording.support.score:.2f})"
+        if stranded:
+            return "leans on a sentence that was left out"
+        return "said already" if self._summary.says(text) else "refused by a limit or a token check"
 
     def _within_limit(self, wordings: list[Wording]) -> tuple[list[Wording], list[str]]:
         limit = self._lane.policy.max_sentences or len(wordings)

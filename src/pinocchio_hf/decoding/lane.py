@@ -1,20 +1,19 @@
-"""One input's share of a call: its attempts, and the trace that they leave."""
+"""One input's share of a call: its attempts, and what they have found."""
 
 from collections.abc import Generator
 from dataclasses import replace
 from functools import cached_property, partial
 from typing import Any
 
-from ..policy import Policy
-from ..report import Refusal, Token
-from ..runtime.decoder import Prediction
+from ..runtime.decoder import Decoder
+from ..runtime.hearing import Sound
 from ..support.clauses import claims, has_final_mark
 from ..support.gate import Gate, Verdict
-from ..support.source import Source
-from ..support.vocabulary import Vocabulary
 from .call import Call
 from .round import only
 from .search import Attempt, Search, Tokens
+from .sources import Input
+from .trace import Trace
 
 _GUESSED = 4
 _SAMPLED_CANDIDATES = 50
@@ -23,24 +22,22 @@ _LEAST_STOP = -5.5
 
 
 class Lane:
+    #: Set when the model is Whisper.
+    sound: Sound
+
     def __init__(
-        self,
-        policy: Policy,
-        source: Source,
-        vocabulary: Vocabulary,
-        embeddings: Any,
-        start: Tokens,
-        predictions: dict[Tokens, Prediction],
-        call: Call,
+        self, input: Input, embeddings: Any, decoder: Decoder, index: int, call: Call
     ) -> None:
-        self.policy, self.source, self.vocabulary, self.start = policy, source, vocabulary, start
+        policy, source, vocabulary = input.policy, input.source, input.vocabulary
+        self.policy, self.source, self.vocabulary = policy, source, vocabulary
+        self.start = input.start
         self.limits = call.limits()
         self.end: Tokens = tuple(call.end_tokens[:1])
         self.threshold = max(0.1, policy.strictness)
         self.backtracks = 0
         self._gate = Gate(policy, source, vocabulary, embeddings)
-        self._predictions = predictions
-        self._verdicts: dict[Tokens, Verdict] = {}
+        self._predictions = decoder.known[index]
+        self.trace = Trace(input, self._predictions, decoder.words[index])
         candidates = self.limits.ranked
         if policy.checks_tokens:
             sampled = (call.config.top_k or _SAMPLED_CANDIDATES) if call.config.do_sample else 0
@@ -58,7 +55,7 @@ class Lane:
         usual = Attempt(self.start, judge, backtracks, self._candidates, self._guess)
         search = yield replace(usual, **changes)
         self.backtracks += search.backtracks
-        self._verdicts |= search.verdicts
+        self.trace.note(search)
         return search
 
     def draft(self) -> Generator[Attempt, Search, Search]:
@@ -67,7 +64,7 @@ class Lane:
         Refusing a name in mid-word makes a model stammer, and changes the sentences around it.
         """
         policy = self.policy
-        if policy.checker is None:
+        if policy.checker is None and not policy.translated_numbers:
             return (yield from self.search())
         judge = partial(self._judge, replace(self._gate, drafting=True))
         refuses = policy.checks or policy.required or self.limits.sampling
@@ -95,7 +92,7 @@ class Lane:
 
     def has_searched(self, path: Tokens) -> bool:
         """Whether a search has already taken this path, and so checked and traced it."""
-        return path in self._verdicts and self._verdicts[path].passed
+        return path in self.trace.verdicts and self.trace.verdicts[path].passed
 
     def was_cut_off(self, path: Tokens) -> bool:
         """By a limit, which may also have forced the end token."""
@@ -143,30 +140,6 @@ class Lane:
 
     def entropy(self, tokens: Tokens, position: int) -> float:
         return self._predictions[tokens[:position]].entropy or 0.0
-
-    def trace(self, tokens: Tokens, positions: list[int]) -> list[Token]:
-        """What the report says of the tokens at these positions of a searched path."""
-        refused: dict[Tokens, list[Refusal]] = {}
-        for path, verdict in self._verdicts.items():
-            if not verdict.passed and path[:-1] == tokens[: len(path) - 1]:
-                refusal = Refusal(self.vocabulary.text(path[-1]), verdict.check)
-                refused.setdefault(path[:-1], []).append(refusal)
-        trace = []
-        for position in positions:
-            prefix, token = tokens[:position], tokens[position]
-            attended = self._predictions[prefix].attended
-            verdict = self._verdicts.get((*prefix, token), Verdict(True, "unchecked"))
-            trace.append(
-                Token(
-                    token,
-                    self.vocabulary.text(token),
-                    verdict.check,
-                    self.entropy(tokens, position),
-                    None if attended is None else self.source.encoded.span(attended),
-                    refused.get(prefix, []),
-                )
-            )
-        return trace
 
     def _judge(self, gate: Gate, prefix: Tokens, token: int, last: bool, forced: bool) -> Verdict:
         return gate.judge(prefix, token, self._predictions[prefix], last, forced)

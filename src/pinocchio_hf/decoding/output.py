@@ -21,11 +21,12 @@ def answer(lane: Lane, path: Tokens, sentences: list[Sentence], **fields: Any) -
     return Output(path, _report(lane, text, sentences=sentences, **fields))
 
 
-def abstention(lane: Lane, reason: str, dropped: list[str]) -> Output:
+def abstention(lane: Lane, reason: str, dropped: list[str], **fields: Any) -> Output:
     # Without an end token, padding is what marks an empty output.
     end = lane.end or (lane.vocabulary.tokenizer.pad_token_id,)
     return Output(
-        lane.start + end, _report(lane, "", abstained=True, reason=reason, dropped=dropped)
+        lane.start + end,
+        _report(lane, "", abstained=True, reason=reason, dropped=dropped, **fields),
     )
 
 
@@ -47,4 +48,4 @@ def sequences(outputs: list[list[Output]], call: Call) -> Tensor:
     paths = [output.tokens for group in outputs for output in group]
     length = max(map(len, paths))
     rows = [path + (pad,) * (length - len(path)) for path in paths]
-    return torch.tensor(rows, device=call.prompt_ids.device)
+    return call.whole(torch.tensor(rows, device=call.prompt_ids.device))

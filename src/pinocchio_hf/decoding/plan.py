@@ -12,13 +12,19 @@ from .ladder import Ladder
 from .lane import Lane
 from .output import Output, abstention, answer
 from .search import Tokens
+from .transcription import Transcription
+from .translation import translate
 
 
 def plan(lane: Lane, count: int) -> Generator[Any, Any, list[Output]]:
     policy, source = lane.policy, lane.source
     checked = policy.checker is not None
-    if (checked or policy.checks_tokens) and source.start == source.end:
+    if policy.max_no_speech is not None:
+        return (yield from Transcription(lane).plan(count))
+    if policy.needs_source and source.start == source.end:
         return [abstention(lane, "empty_source", []) for _ in range(count)]
+    if policy.translated_numbers:
+        return (yield from translate(lane, count))
     search = yield from lane.draft()
     drafts = [hypothesis.tokens for hypothesis in search.finished]
     if checked:
@@ -72,4 +78,8 @@ def _filtered(lane: Lane, draft: Tokens) -> Output:
     tokens = lane.start + tuple(draft[position] for position in positions)
     if dropped and tokens[-1] not in lane.limits.end_tokens:
         tokens += lane.end
-    return answer(lane, tokens, kept, dropped=dropped, tokens=lane.trace(draft, positions))
+    trace = {
+        "tokens": lane.trace.tokens(draft, positions),
+        "taken_back": lane.trace.backtracks(tokens),
+    }
+    return answer(lane, tokens, kept, dropped=dropped, **trace)

@@ -13,13 +13,13 @@ from transformers import LogitsProcessor, LogitsProcessorList, StoppingCriteriaL
 
 from ..policy import Policy
 from ..report import Report
-from ..runtime.architectures import cross_attention_modules
+from ..runtime.architectures import check_model, gives_attention, hears, translates
 from ..runtime.fast import fast_twin
 from ..runtime.following import lighten
 from ..runtime.linear import check_precision
 from ..support.entailment import Checker, load_checker
 from ..support.paper.first_names import trained_pipeline
-from ..support.prompt import check_prompt
+from ..support.prompt import check_prompt, translation_request
 from ..support.vocabulary import Vocabulary
 from .call import Call, running_call, running_processors
 from .conductor import Conductor
@@ -49,16 +49,19 @@ class SupportedLogitsProcessor(LogitsProcessor):
         self,
         model: Any,
         tokenizer: Any,
-        policy: str | PathLike[str] | Policy = "grounded",
+        policy: str | PathLike[str] | Policy | None = None,
         *,
         source: str | list[str] | None = None,
         prompt: str | None = None,
         precision: str | None = None,
     ) -> None:
-        self.policy = Policy.named(policy)
+        check_model(model)
+        self.policy = Policy.named(default_policy(model, tokenizer) if policy is None else policy)
+        #: Whether the caller left the policy to us, so that an input's request may change it.
+        self.chooses_policy = policy is None
         check_prompt(prompt)
         check_precision(precision)
-        _check_model(model, self.policy)
+        _check_fit(model, self.policy)
         self.source, self.prompt, self.precision = source, prompt, precision
         self.vocabulary = Vocabulary(tokenizer)
         self._device = model.device
@@ -99,6 +102,11 @@ class SupportedLogitsProcessor(LogitsProcessor):
             state.follower, state.followed = Follower(outputs, call), weakref.ref(processors)
         return state.follower(input_ids, scores)
 
+    def policy_for(self, text: str) -> Policy:
+        """A model such as T5 both summarises and translates, as its input asks."""
+        translating = self.chooses_policy and self.policy.checker and translation_request(text)
+        return Policy.named("translation") if translating else self.policy
+
     def forget(self) -> None:
         """A call that fails must not leave the reports of the one before."""
         self._state.outputs = []
@@ -108,6 +116,8 @@ class SupportedLogitsProcessor(LogitsProcessor):
         processors = [p for p in call.processors if p is not self]
         if any(isinstance(p, SupportedLogitsProcessor) for p in processors):
             raise ValueError("pass one SupportedLogitsProcessor, with all checks in its policy")
+        if call.reads_attention and (call.source_ids is None or not gives_attention(twin)):
+            raise ValueError("a pointer or coverage processor needs input_ids and cross-attention")
         criteria = [c for c in call.criteria if not isinstance(c, DeadEndCriteria)]
         call = replace(
             call,
@@ -117,6 +127,10 @@ class SupportedLogitsProcessor(LogitsProcessor):
         conductor = Conductor(self, twin, call, self.source if source is None else source)
         self._state.outputs = conductor.run()
         return self._state.outputs
+
+    def keep(self, outputs: list[list[Output]]) -> None:
+        """Makes these the outputs of this thread's last call."""
+        self._state.outputs = outputs
 
     @contextmanager
     def serving(self, round_: Round) -> Iterator[None]:
@@ -134,10 +148,18 @@ class SupportedLogitsProcessor(LogitsProcessor):
         self._load()
 
 
-def _check_model(model: Any, policy: Policy) -> None:
-    if not model.config.is_encoder_decoder or model.main_input_name != "input_ids":
-        raise ValueError(f"{type(model).__name__} is not an encoder-decoder model that reads text")
-    if policy.needs_attention and not cross_attention_modules(model):
+def default_policy(model: Any, tokenizer: Any) -> str:
+    return (
+        "speech" if hears(model) else "translation" if translates(model, tokenizer) else "grounded"
+    )
+
+
+def _check_fit(model: Any, policy: Policy) -> None:
+    if policy.max_no_speech is not None and not hears(model):
+        raise ValueError(f"the policy {policy.name} is for Whisper, not {type(model).__name__}")
+    if hears(model) and policy.needs_source:
+        raise ValueError(f"the policy {policy.name} needs a source text: use speech for Whisper")
+    if policy.needs_attention and not gives_attention(model):
         raise ValueError(
             f"the policy {policy.name} needs cross-attention weights, which cannot be read from "
             f"{type(model).__name__}: use grounded or words"

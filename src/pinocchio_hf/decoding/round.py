@@ -10,10 +10,10 @@ from typing import Any
 
 import torch
 from torch import Tensor
-from transformers import LogitsProcessorList, StoppingCriteriaList
-from transformers.modeling_outputs import Seq2SeqLMOutput
 
+from ..runtime.attending import AttentionProcessor
 from ..runtime.decoder import Decoder, Request
+from .call import Call
 from .search import Move, Search, Tokens
 
 # Under `remove_invalid_values`, a banned token has the least float and not minus infinity.
@@ -27,16 +27,16 @@ class Round:
         inputs: list[int],
         decoder: Decoder,
         width: int,
-        warpers: LogitsProcessorList,
-        criteria: StoppingCriteriaList,
+        call: Call,
         masked: bool,
     ) -> None:
         """Lane n has the nth group of rows and belongs to `inputs[n]`. `width` is the logits'."""
         self._searches, self._inputs, self._decoder = dict(searches), inputs, decoder
-        self._width, self._warpers, self._criteria, self._masked = width, warpers, criteria, masked
+        self._width, self._call, self._masked = width, call, masked
+        self._rules, self._warpers = call.split_processors()
         self._beams = next(iter(searches.values())).limits.beams
 
-    def forward(self, decoder_input_ids: Tensor, encoder_outputs: Any, **_: Any) -> Seq2SeqLMOutput:
+    def forward(self, decoder_input_ids: Tensor) -> Tensor:
         """Stands in for the model: only beams at the front of a search are computed."""
         self._length = decoder_input_ids.shape[1]
         self._rows: dict[tuple[int, Tokens], int] = {}
@@ -58,18 +58,22 @@ class Round:
             logits = torch.zeros(shape, device=decoder_input_ids.device)
             if rows:
                 logits[rows] = self._decoder.predict([requests[row] for row in rows]).to(logits)
-        return Seq2SeqLMOutput(logits=logits[:, None])
+        self._requests = requests
+        return logits
 
     def admit(self, ids: Tensor, scores: Tensor) -> Tensor:
         """The processor's part: everything that was not passed is masked."""
-        fresh = self._at_front()
+        fresh, whole = self._at_front(), self._call.whole(ids)
+        for rule in self._rules:
+            attends = isinstance(rule, AttentionProcessor)
+            scores = self._rescore(rule, scores) if attends else rule(whole, scores)
         for lane, search in fresh:
             for beam, row in self._live(lane, search):
                 if (owed := search.owed(beam)) is not None:
                     scores[row] = only(scores[row], owed)
                 elif search.attempt.steer:
                     scores[row] = search.attempt.steer(beam, scores[row])
-        scores = self._warpers(ids, scores)
+        scores = self._warpers(whole, scores)
         admitted = torch.full_like(scores, -math.inf)
         moves = {}
         if self._masked:
@@ -102,7 +106,7 @@ class Round:
         fresh = dict(self._at_front())
         rows = [self._rows.get((n // per_lane, path[:-1]), 0) for n, path in enumerate(paths)]
         values = self._admitted[rows, ids[:, -1]].tolist() if fresh else []
-        stopped = self._criteria(ids, scores).tolist() if fresh else []
+        stopped = self._call.criteria(self._call.whole(ids), scores).tolist() if fresh else []
         halts = [True] * len(paths)
         for lane, search in list(self._searches.items()):
             places = range(lane * per_lane, (lane + 1) * per_lane)
@@ -130,6 +134,18 @@ class Round:
         """If `generate()` stopped a search that had steps left by our count, its word stands."""
         for search in self._searches.values():
             search.over = True
+
+    def _rescore(self, rule: AttentionProcessor, scores: Tensor) -> Tensor:
+        """It cannot watch the model here, where steps are replayed, so it is told the attention."""
+        if not self._requests:
+            return scores
+        rows, requests = list(self._requests), self._requests.values()
+        pairs = [self._decoder.attention(request.input, request.prefix) for request in requests]
+        attention, coverage = map(torch.stack, zip(*pairs, strict=True))
+        assert self._call.source_ids is not None
+        source_ids = self._call.source_ids[[request.input for request in requests]]
+        scores[rows] = rule.rescore(scores[rows], source_ids, attention, coverage)
+        return scores
 
     def _judge(self, fresh: list[tuple[int, Search]], scores: Tensor) -> dict[int, list[Move]]:
         if not fresh:

@@ -4,7 +4,7 @@
 a tape of those it took, and cuts the tape at a dead end.
 """
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -87,6 +87,8 @@ class Search:
         self.over = self.gave_up = False
         #: By path. The refused ones are the algorithm's set R.
         self.verdicts: dict[Tokens, Verdict] = {}
+        #: For each backtrack, the best of the paths that were given up.
+        self.dead_ends: list[Tokens] = []
         self._tape = [_Step({attempt.opening: 0.0}, [])]
         self._unjudged: dict[Tokens, list[int]] = {}
         self._refusals: dict[Tokens, int] = {}
@@ -184,11 +186,12 @@ class Search:
         )
         return limits.early_stopping is True or best <= self.finished[-1].score
 
-    def _step_back(self, dead_ends: Iterable[Tokens]) -> None:
+    def _step_back(self, dead_ends: set[Tokens]) -> None:
         if self.backtracks >= self.attempt.max_backtracks:
             self.over = self.gave_up = True
             return
         self.backtracks += 1
+        self.dead_ends.append(max(dead_ends, key=self.beams.__getitem__))
         if not any(step.had_choice for step in self._tape[:-1]):
             return  # Nothing before this step can change, so its next candidates get their turn.
         for path in dead_ends:

@@ -1,63 +1,113 @@
-"""Finding the text that must support each output of a call."""
+"""For each input of a call: the text that must support its output, and the policy for it."""
 
+from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
+import torch
 from torch import Tensor
 
-from ..policy import DEFAULT_CHECKER
+from ..policy import DEFAULT_CHECKER, Policy
 from ..support.encoded import EncodedSource
-from ..support.prompt import source_span
+from ..support.prompt import source_span, translation_request
+from ..support.sentences import Span
 from ..support.source import Source
+from ..support.vocabulary import Vocabulary
+from .call import Call
 from .search import Tokens
 
 if TYPE_CHECKING:
     from .processor import SupportedLogitsProcessor
 
 
-def read_sources(
-    processor: "SupportedLogitsProcessor",
-    model: Any,
-    ids: Tensor | None,
-    mask: Tensor | None,
-    given: str | list[str] | None,
-    starts: list[Tokens],
-) -> list[Source]:
-    policy, vocabulary = processor.policy, processor.vocabulary
+@dataclass
+class Input:
+    policy: Policy
+    source: Source
+    vocabulary: Vocabulary
+    #: The decoder's prompt.
+    start: Tokens
+    #: Which of the encoder's tokens are the source's words. Attention pools on the others.
+    words: list[bool]
+
+
+def read_inputs(
+    processor: "SupportedLogitsProcessor", model: Any, call: Call, given: str | list[str] | None
+) -> list[Input]:
+    ids, mask, starts = call.source_ids, call.source_mask, call.starts.tolist()
+    _check_readable(processor.policy, call, given)
     if ids is not None and mask is not None:
         ids = ids.masked_fill(mask.to(ids.device) == 0, -1)
-    rows = [()] * len(starts) if ids is None else [tuple(row) for row in ids.tolist()]
-    if ids is None and policy.needs_attention:
-        raise ValueError(f"the policy {policy.name} needs input_ids beside the encoder's states")
-    if ids is None and given is None and (policy.checks_tokens or policy.checker is not None):
-        raise ValueError("without input_ids the source is unknown: pass source=")
+    rows = [()] * len(starts) if ids is None or not call.has_encoder else ids.tolist()
     texts = [given] * len(rows) if isinstance(given, str | None) else list(given)
     if len(texts) != len(rows) or (given is not None and not all(type(t) is str for t in texts)):
         raise ValueError(f"source must be one string, or one for each of the {len(rows)} inputs")
-    sources = []
-    for row, text, start in zip(rows, texts, starts, strict=True):
-        read = vocabulary.read(row) if text is None else text
-        span = source_span(read, processor.prompt, _task_prefixes(model))
-        if text is None:
-            read, span = read[span[0] : span[1]], (0, span[1] - span[0])
-        # A decoder prompt is the caller's own wording.
-        allow = (*policy.allow, *filter(None, [vocabulary.decode(start).strip()]))
-        source = Source(read, allow, span, english_checker=policy.checker == DEFAULT_CHECKER)
-        source.encoded = EncodedSource(row, read, vocabulary)
-        sources.append(source)
-    return sources
+    vocabularies = _vocabularies(processor.vocabulary, call)
+    return [
+        _read(processor, _task_prefixes(model), vocabulary, tuple(row), text, tuple(start))
+        for vocabulary, row, text, start in zip(vocabularies, rows, texts, starts, strict=True)
+    ]
 
 
-def word_positions(processor: "SupportedLogitsProcessor", model: Any, row: Tokens) -> list[bool]:
-    """Which of the encoder's tokens are the source's. Attention pools on the others."""
-    vocabulary = processor.vocabulary
-    text = vocabulary.decode(row)
-    start, end = source_span(text, processor.prompt, _task_prefixes(model))
-    first = vocabulary.boundaries(row, [len(text[:start].rstrip())])[0] if start else 0
-    last = vocabulary.boundaries(row, [end])[0] if text[end:].strip() else len(row)
+def word_positions(inputs: list[Input], call: Call) -> Tensor:
+    if call.has_encoder and call.source_ids is None:
+        length = call.model_arguments["encoder_outputs"][0].shape[1]
+        return torch.ones(len(inputs), length, dtype=torch.bool)
+    return torch.tensor([each.words for each in inputs], dtype=torch.bool)
+
+
+def _check_readable(policy: Policy, call: Call, given: Any) -> None:
+    if call.source_ids is None and policy.needs_attention:
+        raise ValueError(f"the policy {policy.name} needs input_ids beside the encoder's states")
+    if given is None and policy.needs_source:
+        if not call.has_encoder:
+            raise ValueError("a decoder-only model's prompt is more than its source: pass source=")
+        if call.source_ids is None:
+            raise ValueError("without input_ids the source is unknown: pass source=")
+
+
+def _read(
+    processor: "SupportedLogitsProcessor",
+    prefixes: list[str],
+    vocabulary: Vocabulary,
+    row: Tokens,
+    given: str | None,
+    start: Tokens,
+) -> Input:
+    read = vocabulary.read(row)
+    policy = processor.policy_for(read)
+    within = source_span(read, processor.prompt, prefixes)
+    if policy.translated_numbers:  # What looks like an instruction may be there to be translated.
+        text, span = (read[translation_request(read) :] if given is None else given), None
+    elif given is None:
+        text, span = read[within[0] : within[1]], None
+    else:
+        text, span = given, source_span(given, processor.prompt, prefixes)
+    # A decoder prompt is the caller's own wording.
+    allow = (*policy.allow, *filter(None, [vocabulary.decode(start).strip()]))
+    source = Source(text, allow, span, english_checker=policy.checker == DEFAULT_CHECKER)
+    source.encoded = EncodedSource(row, text, vocabulary)
+    return Input(policy, source, vocabulary, start, _words(vocabulary, row, read, within))
+
+
+def _words(vocabulary: Vocabulary, row: Tokens, text: str, span: Span) -> list[bool]:
+    before, after = text[: span[0]].rstrip(), text[span[1] :].strip()
+    first = vocabulary.boundaries(row, [len(before)])[0] if before else 0
+    # `text` marks the unknown characters that decoding skips.
+    end = span[1] - text.count("\ufffd", 0, span[1])
+    last = vocabulary.boundaries(row, [end])[0] if after else len(row)
     return [
         first <= position < last and bool(vocabulary.text(token).strip())
         for position, token in enumerate(row)
     ]
+
+
+def _vocabularies(shared: Vocabulary, call: Call) -> list[Vocabulary]:
+    """A pointer-generator's vocabulary is extended by each source's own unknown words."""
+    count = len(call.starts)
+    if not hasattr(shared.tokenizer, "for_input"):
+        return [shared] * count
+    tensors = {k: call.per_input(v) for k, v in call.model_arguments.items() if torch.is_tensor(v)}
+    return [Vocabulary(shared.tokenizer.for_input(tensors, row)) for row in range(count)]
 
 
 def _task_prefixes(model: Any) -> list[str]:

@@ -4,7 +4,7 @@ from collections.abc import Generator
 from dataclasses import dataclass
 from typing import Any
 
-from ..report import Origin, Sentence
+from ..report import Backtrack, Origin, Sentence
 from ..support.lexicon import content_lemmas
 from ..support.verifier import Support
 from .lane import Lane
@@ -28,6 +28,7 @@ class Summary:
         self.path = opening
         self.wordings: list[Wording] = []
         self.dropped: list[str] = []
+        self._taken_back: list[Backtrack] = []
 
     @property
     def text(self) -> str:
@@ -62,13 +63,19 @@ class Summary:
         self.wordings.append(wording)
         return True
 
+    def take_back(self, sentence: str, reason: str) -> None:
+        self._lane.backtracks += 1
+        self.dropped.append(sentence)
+        at = len(self._lane.vocabulary.decode(self.path).strip())
+        self._taken_back.append(Backtrack(at, sentence, reason))
+
     def clear(self) -> None:
         self.path, self.wordings = self._opening, []
 
     def output(self) -> Output:
         lane = self._lane
         if not self.wordings:
-            return abstention(lane, "unsupported", self.dropped)
+            return abstention(lane, "unsupported", self.dropped, taken_back=self._taken_back)
         sentences, scores = [], []
         for wording in self.wordings:
             assert wording.support is not None
@@ -88,5 +95,6 @@ class Summary:
             supported=supported or None,
             score=min(scores),
             dropped=self.dropped,
-            tokens=lane.trace(self.path, list(range(len(lane.start), len(self.path)))),
+            tokens=lane.trace.tokens(self.path, list(range(len(lane.start), len(self.path)))),
+            taken_back=self._taken_back,
         )

@@ -3,39 +3,80 @@
 import re
 from dataclasses import dataclass, field, replace
 
-from ..support.prompt import without_instructions
-from .window import Window
+from ..support.prompt import translation_request, without_instructions
+from ..support.sentences import Span, split_sentences
+from ..support.source import MAX_CHARACTERS
+from .window import Inputs, Window
 
-MAX_CHARACTERS = 2_000_000
 MAX_WORD = 10_000
 _WORD = re.compile(r"[^\s。！？，、]+")
+# In tokens.
+_TRANSLATED_WHOLE, _LONGEST_TRANSLATED = 64, 160
+_MAY_RUN_ON = re.compile(r"\b(?:\d\d?|[^\W\d_]|[b-df-hj-np-tv-xz]{2,4})\. \Z", re.IGNORECASE)
 
 
 @dataclass
 class Document:
-    """Has `ids` if the model reads it at once, `parts` if it cannot, and neither if blank."""
+    """Has `inputs` if the model reads it at once, `parts` if it cannot, and neither if blank."""
 
     text: str
     window: Window
     read: int
-    ids: list[int] = field(default_factory=list)
-    parts: list[str] = field(default_factory=list)
+    inputs: Inputs | None = None
+    parts: list[Span] = field(default_factory=list)
+    is_translated: bool = False
 
 
 def prepare(text: object, window: Window, truncation: bool = False) -> Document:
     text = _checked(text)
     if not text.strip():
         return Document(text, window, len(text))
-    if len(ids := window.encode(text)) <= window.size:
-        return Document(text, window, len(text), ids)
+    if len((inputs := window.inputs(text))["input_ids"]) <= window.size:
+        return Document(text, window, len(text), inputs)
     # An instruction written into the text survives a cut, and goes with every part.
     start, end = without_instructions(text)
     start, end = start if text[:start].strip() else 0, end if text[end:].strip() else len(text)
     window = replace(window, before=window.before + text[:start], after=text[end:] + window.after)
     if truncation:
-        ids, read = window.truncate(text[start:end])
-        return Document(text, window, start + read, ids)
-    return Document(text, window, len(text), parts=window.split(text[start:end]))
+        inputs, read = window.truncate(text[start:end])
+        return Document(text, window, start + read, inputs)
+    parts = [(start + a, start + b) for a, b in window.split(text[start:end])]
+    return Document(text, window, len(text), parts=parts)
+
+
+def prepare_translation(text: object, window: Window, truncation: bool = False) -> Document:
+    """Always in parts. A translator that is given many sentences at once skips some."""
+    text = _checked(text)
+    start, read = translation_request(text), len(text)
+    if start:
+        before = "" if translation_request(window.before) else window.before
+        window = replace(window, before=before + text[:start])
+    if truncation and not window.fits(text[start:]):
+        read = start + window.truncate(text[start:])[1]
+    body = text[start:read]
+    longest = replace(window, size=min(window.size, len(window.encode("")) + _LONGEST_TRANSLATED))
+    parts = []
+    for first, last in _translated_together(body, window):
+        pieces = (
+            [(0, last - first)]
+            if longest.fits(body[first:last])
+            else longest.split(body[first:last])
+        )
+        parts += [(start + first + a, start + first + b) for a, b in pieces]
+    return Document(text, window, read, parts=parts, is_translated=True)
+
+
+def _translated_together(text: str, window: Window) -> list[Span]:
+    spans = split_sentences(text)
+    if spans and "\n" not in text.strip() and len(window.encode(text)) <= _TRANSLATED_WHOLE:
+        return [(spans[0][0], spans[-1][1])]
+    joined: list[Span] = []
+    for start, end in spans:
+        # Other languages have full stops that English lacks: "am 4. März", "bzw."
+        if joined and _MAY_RUN_ON.search(text[max(0, start - 8) : start]):
+            start = joined.pop()[0]
+        joined.append((start, end))
+    return joined
 
 
 def _checked(text: object) -> str:

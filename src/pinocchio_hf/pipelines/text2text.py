@@ -10,24 +10,35 @@ from transformers import Pipeline
 from ..decoding.mixin import constrain
 from ..decoding.processor import SupportedLogitsProcessor
 from ..policy import Policy
-from .document import Document, prepare
-from .settings import Settings, overlay, task_defaults
-from .window import Window, window_size
+from ..runtime.architectures import output_limit
+from .document import Document, prepare, prepare_translation
+from .settings import Settings, first_set, overlay, task_defaults
+from .summaries import summarise
+from .translations import translate
+from .window import Window, window_for
 from .writer import Output, Writer
 
 Result = dict[str, Any]
 
 _RESULT_ARGUMENTS = {"clean_up_tokenization_spaces", "return_report", "return_tensors"}
+# As in transformers 4, where nobody sets a length.
+_DEFAULT_NEW_TOKENS = 256
+_LONGEST_REQUEST = 200
 # Accepted by transformers 4, and of no effect on a result.
 _IDLE_ARGUMENTS = {"framework", "num_workers", "return_text"}
 
 
 class Text2TextGenerationPipeline(Pipeline):
-    """Generates from texts with an encoder-decoder model, and writes only what they support."""
+    """Generates from texts, and writes only what they support."""
 
     default_task = "text2text-generation"
     default_model = "google-t5/t5-base"
     return_name = "generated"
+    #: None leaves it to the model's type and each input's request.
+    default_policy: str | None = None
+    #: For a decoder-only model, which has no task of its own.
+    default_instruction = "{text}"
+    _translates = False
 
     # `_pipeline_calls_generate` stays off: it would lay its defaults over the checkpoint's.
     _load_tokenizer = True
@@ -46,13 +57,13 @@ class Text2TextGenerationPipeline(Pipeline):
     ) -> None:
         super().__init__(model, tokenizer, task=task or self.default_task, **kwargs)
         if given := getattr(model, "processor", None):
-            policy, prompt = policy or given.policy, prompt or given.prompt
-            precision = precision or given.precision
-        policy = policy or Policy()
+            policy = policy or (None if given.chooses_policy else given.policy)
+            prompt, precision = prompt or given.prompt, precision or given.precision
+        policy = policy or self.default_policy
         self.model = constrain(model, tokenizer, policy, prompt=prompt, precision=precision)
         prefix, self._task_settings = task_defaults(model, self.task)
-        before, _, after = (prompt or prefix + "{text}").partition("{text}")
-        self.window = Window(tokenizer, window_size(model, tokenizer), before, after)
+        usual = prefix + "{text}" if model.config.is_encoder_decoder else self.default_instruction
+        self.window = window_for(model, tokenizer, prompt or usual)
 
     def __call__(self, inputs: Any, *, batch_size: int | None = None, **kwargs: Any) -> Any:
         """Results for a text or a list of them; lazily for a generator or a torch `Dataset`.
@@ -66,21 +77,24 @@ class Text2TextGenerationPipeline(Pipeline):
         size = next(size for size in (batch_size, self._batch_size, 1) if size is not None)
         if size < 1:
             raise ValueError(f"batch_size must be at least 1, not {size}")
-        settings = overlay(self._task_settings, self._forward_params, writing)
+        reading, showing = self._preprocess_params | reading, self._postprocess_params | showing
+        window, task_settings = self._task_for(reading)
+        settings = overlay(task_settings, self._forward_params, writing)
         on_error = settings.pop("on_error", "raise")
         writer = self._writer(settings, size)
-        reading, showing = self._preprocess_params | reading, self._postprocess_params | showing
 
         def run(texts: list[Any]) -> list[list[Result]]:
             try:
-                documents = [self.preprocess(text, **reading) for text in texts]
+                documents = [
+                    self.preprocess(t, window=window, writer=writer, **reading) for t in texts
+                ]
                 written = self.forward(documents, writer=writer)
             except Exception as error:
                 if on_error == "raise":
                     raise
                 if len(texts) > 1:
                     return [run([text])[0] for text in texts]
-                return [[self._failure(texts[0], error, writer.policy, showing)]]
+                return [[self._failure(texts[0], error, writer.processor.policy.name, showing)]]
             return [self.postprocess(outputs, **showing) for outputs in written]
 
         if isinstance(inputs, str | bytes | Mapping) or not isinstance(inputs, Iterable | Dataset):
@@ -104,11 +118,28 @@ class Text2TextGenerationPipeline(Pipeline):
         showing = {name: writing.pop(name) for name in _RESULT_ARGUMENTS & writing.keys()}
         return reading, writing, showing
 
-    def preprocess(self, text: object, truncation: bool = False) -> Document:
-        return prepare(text, self.window, truncation)
+    def _task_for(self, reading: Settings) -> tuple[Window, Settings]:
+        """A call's window and its task's settings. It takes what it uses out of `reading`."""
+        return self.window, self._task_settings
+
+    def preprocess(
+        self,
+        text: object,
+        truncation: bool = False,
+        window: Window | None = None,
+        writer: Writer | None = None,
+    ) -> Document:
+        window, processor = window or self.window, (writer or self.model).processor
+        request = window.before + (text[:_LONGEST_REQUEST] if isinstance(text, str) else "")
+        translating = processor.policy_for(request).translated_numbers or self._translates
+        return (prepare_translation if translating else prepare)(text, window, truncation)
 
     def _forward(self, documents: list[Document], writer: Writer) -> list[list[Output]]:
-        return writer.write(documents)
+        written = {
+            True: iter(translate([d for d in documents if d.is_translated], writer)),
+            False: iter(summarise([d for d in documents if not d.is_translated], writer)),
+        }
+        return [next(written[document.is_translated]) for document in documents]
 
     def postprocess(
         self,
@@ -142,7 +173,13 @@ class Text2TextGenerationPipeline(Pipeline):
             model = constrain(
                 model, self.tokenizer, policy, prompt=own.prompt, precision=own.precision
             )
-        return Writer(model, self.tokenizer, processor.policy.name, settings, batch_size)
+            processor = model.processor
+            processor.chooses_policy = own.chooses_policy
+        if not first_set(model, settings, "max_new_tokens", "max_length"):
+            positions = output_limit(model)
+            room = positions // 4 if positions else _DEFAULT_NEW_TOKENS
+            settings["max_new_tokens"] = min(_DEFAULT_NEW_TOKENS, room)
+        return Writer(model, self.tokenizer, processor, settings, batch_size)
 
     def _failure(self, text: object, error: Exception, policy: str, showing: Settings) -> Result:
         output = Output.abstention(text if isinstance(text, str) else "", policy, "error")
@@ -155,6 +192,8 @@ class SummarizationPipeline(Text2TextGenerationPipeline):
     default_task = "summarization"
     default_model = "facebook/bart-large-cnn"
     return_name = "summary"
+    default_policy = "grounded"
+    default_instruction = "{text}\n\nSummarize the text above in a few sentences."
 
 
 def _batches(items: Any, size: int) -> Iterator[list[Any]]:

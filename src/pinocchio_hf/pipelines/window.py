@@ -10,18 +10,31 @@ from os.path import commonprefix
 from typing import Any
 
 from ..runtime.architectures import input_limit
-from ..support.sentences import split_sentences
+from ..support.sentences import Span, split_sentences, trim
 
+#: One row for a model, unpadded: `input_ids`, and whatever else its tokenizer gives.
+Inputs = dict[str, list[int]]
+_PER_TOKEN = {"attention_mask", "token_type_ids"}
 _DEFAULT_SIZE = 1024
 _LARGEST_SANE_SIZE = 16_384  # A tokenizer with no limit reports 1e30.
 _LEAST_ROOM = 16
+# Text beyond this cannot be in a window, unless it is mostly white space, so is not encoded.
+_MOST_CHARACTERS_PER_TOKEN = 64
 # Sentences differ in length, so even parts cannot all be full.
 _FILL = 0.95
 
 
-def window_size(model: Any, tokenizer: Any) -> int:
-    stated = tokenizer.model_max_length
-    return input_limit(model) or max(_DEFAULT_SIZE, stated if stated <= _LARGEST_SANE_SIZE else 0)
+def window_for(model: Any, tokenizer: Any, template: str) -> "Window":
+    limit, stated = input_limit(model), tokenizer.model_max_length
+    size = limit or max(_DEFAULT_SIZE, stated if stated <= _LARGEST_SANE_SIZE else 0)
+    is_chat = not model.config.is_encoder_decoder and bool(tokenizer.chat_template)
+    if is_chat:
+        turn = [{"role": "user", "content": template}]
+        template = tokenizer.apply_chat_template(turn, tokenize=False, add_generation_prompt=True)
+    if not model.config.is_encoder_decoder:
+        size = min(size * 3 // 4, _LARGEST_SANE_SIZE)  # The output shares its positions.
+    before, _, after = template.partition("{text}")
+    return Window(tokenizer, size, before, after, adds_special_tokens=not is_chat)
 
 
 @dataclass(frozen=True)
@@ -32,9 +45,19 @@ class Window:
     size: int
     before: str = ""
     after: str = ""
+    #: A chat template writes its own.
+    adds_special_tokens: bool = True
+
+    def inputs(self, text: str) -> Inputs:
+        encoded = self.tokenizer(
+            self.before + text + self.after,
+            add_special_tokens=self.adds_special_tokens,
+            verbose=False,
+        )
+        return {name: encoded[name] for name in encoded.keys() - _PER_TOKEN}
 
     def encode(self, text: str) -> list[int]:
-        return self.tokenizer(self.before + text + self.after, verbose=False)["input_ids"]
+        return self.inputs(text)["input_ids"]
 
     def fits(self, text: str) -> bool:
         return len(self.encode(text)) <= self.size
@@ -46,19 +69,23 @@ class Window:
             raise ValueError(f"the prompt leaves no room for text in {self.size} tokens")
         return room
 
-    def truncate(self, text: str) -> tuple[list[int], int]:
-        """The ids of as much text as fits, instructions kept, and the characters that they hold."""
+    def truncate(self, text: str) -> tuple[Inputs, int]:
+        """As much text as fits, instructions kept, and the characters that they hold."""
         self.room()
-        ids = self.encode(text)
+        text = text[: self.size * _MOST_CHARACTERS_PER_TOKEN]
+        inputs = self.inputs(text)
+        ids = inputs["input_ids"]
         closing = len(commonprefix([ids[::-1], self.encode("")[::-1]]))  # type: ignore[list-item]
         read = bisect_right(range(1, len(text)), False, key=lambda end: not self.fits(text[:end]))
-        return ids[: self.size - closing] + ids[len(ids) - closing :], read
+        if len(ids) <= self.size:
+            return inputs, len(text)
+        return inputs | {"input_ids": ids[: self.size - closing] + ids[len(ids) - closing :]}, read
 
-    def split(self, text: str) -> list[str]:
-        """Consecutive parts of about equal length, each of which fits."""
+    def split(self, text: str) -> list[Span]:
+        """The ranges of consecutive parts of about equal length, each of which fits."""
         room = self.room()
         pieces = list(self._pieces(text, room))
-        left, first, parts = sum(size for _, size in pieces), 0, []
+        left, first, start, parts = sum(size for _, size in pieces), 0, 0, []
         while first < len(pieces):
             target = left / max(1, math.ceil(left / (room * _FILL)))
             last, taken = first + 1, pieces[first][1]
@@ -66,14 +93,14 @@ class Window:
                 taken += pieces[last][1]
                 last += 1
             # Tokens can merge or part at a seam, so only the joined text settles it.
-            while not self.fits(part := "".join(piece for piece, _ in pieces[first:last]).strip()):
+            while not self.fits((part := "".join(p for p, _ in pieces[first:last])).strip()):
                 last -= 1
                 if last == first:
                     raise ValueError(f"cannot split {part[:40]!r} into parts of {room} tokens")
                 taken -= pieces[last][1]
-            if part:
-                parts.append(part)
-            left, first = left - taken, last
+            if part.strip():
+                parts.append(trim(text, start, start + len(part)))
+            left, first, start = left - taken, last, start + len(part)
         return parts
 
     def _pieces(self, text: str, room: int) -> Iterator[tuple[str, int]]:

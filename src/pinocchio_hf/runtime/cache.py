@@ -35,12 +35,24 @@ class Columns:
 
 class _PooledLayer(DynamicLayer):
     def __init__(self, columns: Columns) -> None:
-        super().__init__()
         self.columns = columns
         self.pools: list[Tensor] = []
+        self._heads = 0
+        super().__init__()
+
+    def _past(self, pool: int) -> Tensor | None:
+        """A recurrent decoder reads its last state before it writes the next."""
+        if not self.pools:
+            return None
+        read, slots = self.columns.indices(self._heads, self.pools[0].device)[1], self.columns.slots
+        return self.pools[pool][read.view(len(slots), self._heads, -1)[..., : self.columns.past]]
+
+    keys = property(lambda self: self._past(0), lambda self, value: None)
+    values = property(lambda self: self._past(1), lambda self, value: None)
 
     def update(self, keys: Tensor, values: Tensor, *_: Any, **__: Any) -> tuple[Tensor, Tensor]:
         rows, heads = keys.shape[:2]
+        self._heads = heads
         self.pools = self.pools or [new.new_empty(0, new.shape[-1]) for new in (keys, values)]
         if len(self.pools[0]) < (needed := self.columns.count * heads):
             self.pools = [_grown(pool, max(2 * needed, 256 * heads)) for pool in self.pools]

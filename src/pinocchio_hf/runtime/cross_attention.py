@@ -7,53 +7,52 @@ from typing import Any
 
 import torch
 from torch import Tensor
-from transformers import DynamicCache
+from transformers import DynamicCache, EncoderDecoderCache
+from transformers.cache_utils import Cache
 
 from .architectures import cross_attention_modules
+from .reading import Reading
 
 
-def cross_attention(twin: Any, encoded: Any, mask: Tensor | None) -> "RepeatedCrossAttention":
+def cross_attention(twin: Any, encoded: Any, mask: Tensor | None) -> Reading:
     modules = cross_attention_modules(twin)
     if modules:
         return SharedCrossAttention(modules, encoded, mask)
     return RepeatedCrossAttention(encoded, mask)
 
 
-class RepeatedCrossAttention:
-    """The ordinary path: each row gets a copy of its input's keys and values."""
+def rows_of(encoded: Any, rows: Any) -> Any:
+    """Some rows of an encoder's output. A pointer's has more in it than the states."""
+    fields = {name: value[rows] for name, value in encoded.items() if isinstance(value, Tensor)}
+    return type(encoded)(**fields)
 
-    #: Whether the model takes several new tokens per row once it has a cache.
-    takes_spans = False
+
+class RepeatedCrossAttention(Reading):
+    """The ordinary path: each row gets a copy of its input's keys and values."""
 
     def __init__(self, encoded: Any, mask: Tensor | None) -> None:
         self.encoded, self.mask = encoded, mask
-        self.cache = DynamicCache()
-        #: The last layer's weights in the last pass: (row, new token, head, source position).
-        self.weights: Tensor | None = None
+        self._cache = DynamicCache()
         self._whole: list[tuple[Tensor, Tensor]] = []
         self._selected: Any = None
 
-    def arguments(self, inputs: list[int], width: int) -> dict[str, Any]:
-        """Model arguments for rows of `width` new tokens that belong to `inputs`.
+    def cache(self, pooled: Cache) -> EncoderDecoderCache:
+        return EncoderDecoderCache(pooled, self._cache)
 
-        The first pass must have one row per input, since it fills the cache.
-        """
+    def arguments(self, inputs: list[int], ids: Tensor, past: int) -> dict[str, Any]:
         self._select(inputs)
         mask = None if self.mask is None else self.mask[inputs]
-        return self._encoder_arguments(self.encoded[0][inputs], mask)
+        encoded = rows_of(self.encoded, inputs)
+        return {"decoder_input_ids": ids, "encoder_outputs": encoded, "attention_mask": mask}
 
     def close(self) -> None:
-        self.cache.layers.clear()
+        self._cache.layers.clear()
         self._whole, self.encoded, self.weights = [], None, None
 
-    def _encoder_arguments(self, states: Tensor, mask: Tensor | None) -> dict[str, Any]:
-        encoded = type(self.encoded)(last_hidden_state=states)
-        return {"encoder_outputs": encoded, "attention_mask": mask}
-
     def _select(self, inputs: list[int] | slice) -> None:
-        self._whole = self._whole or [(layer.keys, layer.values) for layer in self.cache.layers]
+        self._whole = self._whole or [(layer.keys, layer.values) for layer in self._cache.layers]
         if inputs != self._selected:
-            for layer, (keys, values) in zip(self.cache.layers, self._whole, strict=True):
+            for layer, (keys, values) in zip(self._cache.layers, self._whole, strict=True):
                 layer.keys, layer.values = keys[inputs], values[inputs]
             self._selected = inputs
 
@@ -73,7 +72,7 @@ class SharedCrossAttention(RepeatedCrossAttention):
         for module in modules:
             self._wrap(module, tapped=module is modules[-1])
 
-    def arguments(self, inputs: list[int], width: int) -> dict[str, Any]:
+    def arguments(self, inputs: list[int], ids: Tensor, past: int) -> dict[str, Any]:
         first, counts = min(inputs), Counter(inputs)
         self._inputs, self._beams = max(inputs) + 1 - first, max(counts.values())
         span = slice(first, first + self._inputs)
@@ -88,10 +87,11 @@ class SharedCrossAttention(RepeatedCrossAttention):
         self._places = None if in_order else torch.tensor(places, device=states.device)
         self._mask = self._padding
         if self._mask is not None:
-            self._mask = self._mask[span].expand(-1, -1, self._beams * width, -1)
+            self._mask = self._mask[span].expand(-1, -1, self._beams * ids.shape[1], -1)
         if self._whole:  # The states are not read again, only their shape.
             states = states[:1, :1].expand(len(inputs), -1, -1)
-        return self._encoder_arguments(states, None)
+        encoded = type(self.encoded)(last_hidden_state=states)
+        return {"decoder_input_ids": ids, "encoder_outputs": encoded, "attention_mask": None}
 
     def _wrap(self, module: Any, tapped: bool) -> None:
         forward = module.forward

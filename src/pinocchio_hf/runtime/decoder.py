@@ -7,11 +7,10 @@ from typing import Any, NamedTuple
 
 import torch
 from torch import Tensor
-from transformers import EncoderDecoderCache
 
 from .architectures import cache_argument, output_limit
 from .cache import Columns, pooled_cache
-from .cross_attention import cross_attention
+from .reading import Reading
 
 Tokens = tuple[int, ...]
 # Logits are large, so only the latest are kept. A step back to an older one runs that step again.
@@ -39,6 +38,11 @@ class Prediction:
     logits: Tensor | None = None
     #: The last layer's cross-attention, (head, source position).
     attention: Tensor | None = None
+    #: Its mean over the heads, which outlives it, and the sum of that over the steps before.
+    spread: Tensor | None = None
+    covered: Tensor | None = None
+    #: A pointer's weight on generating.
+    p_gen: float | None = None
     entropy: float | None = None
     #: The log-probability of a full stop.
     stop: float = -math.inf
@@ -51,25 +55,17 @@ class Prediction:
 
 class Decoder:
     def __init__(
-        self,
-        twin: Any,
-        encoded: Any,
-        mask: Tensor | None,
-        words: Tensor,
-        stop: Tokens,
-        detailed: bool,
+        self, twin: Any, reading: Reading, words: Tensor, stop: Tokens, detailed: bool
     ) -> None:
         """`words` marks the source positions that `attended` may name; `stop` is a full stop."""
-        self._stop = stop
-        self._twin, self._words, self._detailed = twin, words, detailed
-        self._cross = cross_attention(twin, encoded, mask)
-        self._columns = Columns(count=_SCRATCH_SLOT + 1)
-        self._cache = {
-            cache_argument(twin): EncoderDecoderCache(
-                pooled_cache(self._columns), self._cross.cache
-            )
-        }
-        self._limit = output_limit(twin)
+        self._twin, self._reading, self.words = twin, reading, words
+        self._stop, self._detailed = stop, detailed
+        first, count = _SCRATCH_SLOT + 1, len(words) * reading.lead
+        self._lead_slots = torch.arange(first, first + count).view(len(words), reading.lead)
+        self._columns = Columns(count=first + count)
+        self._cache = {cache_argument(twin): reading.cache(pooled_cache(self._columns))}
+        limit = output_limit(twin)
+        self._limit = limit and limit - reading.lead
         self._with_logits: deque[Prediction] = deque()
         self.known: list[dict[Tokens, Prediction]] = [{} for _ in words]
 
@@ -101,6 +97,18 @@ class Decoder:
             self._describe(predictions, logits, [request.input for request in requests])
         return logits
 
+    def attention(self, input: int, prefix: Tokens) -> tuple[Tensor, Tensor]:
+        """A predicted prefix's attention over the source, and its coverage."""
+        known = self.known[input]
+        prediction, before = known[prefix], known.get(prefix[:-1])
+        assert prediction.spread is not None
+        if prediction.covered is None:
+            if before is None or before.spread is None:
+                prediction.covered = torch.zeros_like(prediction.spread)
+            else:
+                prediction.covered = torch.add(*self.attention(input, prefix[:-1]))
+        return prediction.spread, prediction.covered
+
     def release(self) -> None:
         while len(self._with_logits) > self._capacity:
             oldest = self._with_logits.popleft()
@@ -108,7 +116,7 @@ class Decoder:
 
     def close(self) -> None:
         """Free the caches now. The twin's wrappers form cycles, which are collected much later."""
-        self._cross.close()
+        self._reading.close()
         self._with_logits.clear()
         self._cache.clear()
         for known in self.known:
@@ -117,7 +125,7 @@ class Decoder:
     def _run(self, requests: list[Request]) -> None:
         length = len(requests[0].prefix)
         past = min(self._known_length(request) for request in requests)
-        if self._cross.takes_spans:
+        if self._reading.takes_spans:
             room = max(length, self._limit) if self._limit else None
             self._forward([(r.input, (r.prefix + r.guess)[:room]) for r in requests], past)
             return
@@ -144,20 +152,21 @@ class Decoder:
                 path = prediction.slots
                 written.append((prediction, row, end - past - 1))
             slots.append(path + [_SCRATCH_SLOT] * (length - len(tokens)))
-        self._columns.select(torch.tensor(slots), past, count)
+        inputs, width = [index for index, _ in rows], length - past
+        columns = torch.cat([self._lead_slots[inputs], torch.tensor(slots)], 1)
+        self._columns.select(columns, self._reading.columns_past(past), count)
         ids = [tokens[past:] + tokens[-1:] * (length - len(tokens)) for _, tokens in rows]
-        logits = self._twin(
-            decoder_input_ids=torch.tensor(ids, device=self._words.device),
-            use_cache=True,
-            return_dict=True,
-            **self._cache,
-            **self._cross.arguments([index for index, _ in rows], length - past),
-        ).logits
-        weights = self._cross.weights
+        arguments = self._reading.arguments(inputs, torch.tensor(ids).to(self.words.device), past)
+        output = self._twin(use_cache=True, return_dict=True, **self._cache, **arguments)
+        logits, weights = output.logits[:, -width:], self._reading.weights
+        if weights is None and output.get("cross_attentions"):
+            weights = output.cross_attentions[-1].transpose(1, 2)
+        p_gen = output["p_gen"].tolist() if "p_gen" in output else None
         for prediction, row, position in written:
             if prediction.logits is None:
                 prediction.logits = logits[row, position]
                 prediction.attention = None if weights is None else weights[row, position]
+                prediction.p_gen = p_gen and p_gen[row][position]
                 self._with_logits.append(prediction)
 
     def _describe(self, predictions: list[Any], logits: Tensor, inputs: list[int]) -> None:
@@ -170,8 +179,9 @@ class Decoder:
             facts["likeliest"] = logits.topk(min(10, logits.shape[-1])).indices.tolist()
         if predictions[0].attention is not None:
             attention = torch.stack([prediction.attention for prediction in predictions]).float()
-            words = self._words[inputs].to(attention.device)
-            facts["attended"] = (attention.sum(1) * words).argmax(-1).tolist()
+            spread, words = attention.mean(1), self.words[inputs].to(attention.device)
+            facts["spread"] = list(spread)
+            facts["attended"] = (spread * words).argmax(-1).tolist()
             if self._detailed:
                 weights, positions = (part.tolist() for part in attention.max(-1))
                 facts["peaks"] = [

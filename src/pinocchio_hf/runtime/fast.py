@@ -5,19 +5,19 @@ from typing import Any
 
 from torch import Tensor, nn
 
-from .architectures import cross_attention_modules
+from .architectures import cross_attention_modules, hears
 from .linear import accelerate_linear_layers
 from .twin import twin
 
 
 def fast_twin(model: Any, precision: str | None) -> Any:
     fast = twin(model)
-    encoder = fast.get_encoder()
-    accelerate_linear_layers(fast, precision, set(fast.modules()) - set(encoder.modules()))
+    encoding = set(fast.get_encoder().modules()) if model.config.is_encoder_decoder else set()
+    accelerate_linear_layers(fast, precision, set(fast.modules()) - encoding)
     for module in fast.modules():
         _fuse(module)
-    if cross_attention_modules(fast):
-        _skip_padding(encoder)
+    if cross_attention_modules(fast) and not hears(fast):
+        _skip_padding(fast.get_encoder())
     return fast
 
 

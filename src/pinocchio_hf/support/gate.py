@@ -54,12 +54,18 @@ class Gate:
             broken = next(iter(rules.violations(text)), None) if last else None
             if broken := broken or rules.first_violation(text):
                 return Verdict(False, f"unsupported {broken.kind}")
+        if policy.translated_numbers and not self.drafting:
+            numbers, text = self.source.translated_numbers, candidate.output
+            if not numbers.may_go_on(text) or (last and numbers.invented(text)):
+                return Verdict(False, "unsupported number")
         if not candidate.text.strip():
             return Verdict(True, "no text")
         for check in policy.required:
             if not check.passes(candidate):
                 return Verdict(False, check.name)
         if not policy.checks:
+            if policy.translated_numbers:
+                return Verdict(True, "number check")
             passed_by = "word rules" if policy.word_rules else "required checks"
             return Verdict(True, "sentence check" if self.drafting else passed_by)
         if forced:

@@ -10,6 +10,12 @@ _TEXT = "(?:article|text|dialogue|conversation|passage|document|paragraph|story)
 _WITHIN = r"[^.:?!\n]"
 _CLAUSE = r"[^\n]{0,200}?(?:[.:?!](?=\s|$)|\n|$)"
 # A request is an order or a question about the text. A source's own orders point elsewhere.
+# T5's way to ask for a translation, and Marian's to name the language.
+_TRANSLATE = re.compile(
+    r"\s*(?:translate (?:this |the following )?(?:text )?(?:from )?(?:\w+ )?(?:in)?to \w+\s*:"
+    r"|>>\w{2,12}<<)\s*",
+    re.IGNORECASE,
+)
 _REQUESTS = (
     rf"(?:{_TEXT}|input|summary|answer|tl;?dr)\s*:|tl;?dr\b",
     rf"(?:summari[sz]e|sum up)\b{_CLAUSE}",
@@ -37,6 +43,12 @@ _ROLE = re.compile(rf"\s*you are an? {_CLAUSE}", re.IGNORECASE)
 def check_prompt(prompt: str | None) -> None:
     if prompt is not None and prompt.count("{text}") != 1:
         raise ValueError("the prompt must hold {text} once, where the source goes")
+
+
+def translation_request(text: str) -> int:
+    """The length of the request to translate that opens the text; 0 if there is none."""
+    request = _TRANSLATE.match(text)
+    return request.end() if request else 0
 
 
 def source_span(text: str, prompt: str | None, task_prefixes: Sequence[str]) -> Span:

@@ -9,9 +9,11 @@ from .evidence import EvidenceIndex
 from .lexicon import WORD, plain_words, word_set
 from .speech import speaker_name, third_person
 from .statements import Statement, read_statements
+from .translated import TranslatedNumbers
 from .words import WordRules
 from .words.english import english
 
+MAX_CHARACTERS = 2_000_000
 # Technical English has few ordinary words, but it has these, which its neighbours lack.
 _ONLY_ENGLISH = word_set("the and with that this from has have were been not which")
 
@@ -36,6 +38,10 @@ class Source:
         return WordRules(self.text[self.start : self.end], self.allow)
 
     @cached_property
+    def translated_numbers(self) -> TranslatedNumbers:
+        return TranslatedNumbers(self.text[self.start : self.end], self.is_english)
+
+    @cached_property
     def statements(self) -> list[Statement]:
         return read_statements(self.text, self.start, self.end)
 
@@ -57,12 +63,15 @@ class Source:
     def word_pairs(self) -> frozenset[tuple[str, str]]:
         return frozenset(pairwise(plain_words(self.text[self.start : self.end])))
 
-    @cached_property
+    @property
     def checker_can_read(self) -> bool:
         """An English checker's word on another language is worth nothing."""
+        return self.is_english or not self._english_checker
+
+    @cached_property
+    def is_english(self) -> bool:
         written = WORD.findall(self.text[self.start : self.end])
         words = [word for word in written if word.isalpha() and not word[0].isupper()]
         known = sum(word in english().ordinary for word in words)
         grammar = sum(word in _ONLY_ENGLISH for word in words)
-        is_english = known >= 0.75 * len(words) or grammar >= 0.06 * len(words)
-        return is_english or not self._english_checker
+        return known >= 0.75 * len(words) or grammar >= 0.06 * len(words)

@@ -26,9 +26,9 @@ class Vocabulary:
         text = f"A An The {' '.join(sorted(stopwords()))} said says a, a's a-a"
         return sorted(set(self.encode(text)) - self.special)
 
-    def spellable(self, text: str) -> str | None:
+    def spellable(self, text: str, keep_accents: bool) -> str | None:
         """The text as this vocabulary writes it; None if a word or a symbol would be lost."""
-        for form in (text, plain_letters(text)):
+        for form in [text] if keep_accents else [text, plain_letters(text)]:
             written = self.decode(self.encode(form)).strip()
             if "".join(fold(written).split()) == "".join(fold(text).split()):
                 return written

@@ -50,6 +50,7 @@ def add_support(parser: ArgumentParser) -> Any:
 def add_model(parser: ArgumentParser) -> None:
     add = parser.add_argument_group("model").add_argument
     add("--model", help="a name or folder (default: facebook/bart-large-cnn)")
+    add("--adapter", help="a PEFT adapter's name or folder, to load onto the model")
     add("--prompt", type=prompt, help=r"a template with {text}; \n is a line break")
     add("--strictness", type=share, metavar="0..1", help="higher gives more support and copying")
     add("--max-sentences", type=positive, metavar="N", help="the most in a summary")
