@@ -119,6 +119,8 @@ def test_marks_evidence_unsupported_words_and_what_the_model_wanted():
         "refused Friday (unsupported date) after “Fog delayed”"
         "taken back The captain wept. (not entailed) after “Fog delayed it.”"
     )
+    wept = Page(replace(ferry_report(), dropped=["The captain wept."]))
+    assert wept.text("dropped") == "The captain wept. (not entailed)"
     assert (page.text("refused"), page.text("taken-back")) == ("it", "It")
 
 

@@ -79,7 +79,7 @@ def test_check_explains_once_and_keeps_json_clean(run, checker):
 
 def test_the_explanation(capsys):
     report = ferry_report()
-    report.dropped = ["It \x1b[2Jsank."]
+    report.dropped = ["It \x1b[2Jsank.", "The captain wept."]
     with showing(Namespace(html=None, explain=True), []) as show:
         show("a.txt", report)
         assert capsys.readouterr().out.splitlines() == [

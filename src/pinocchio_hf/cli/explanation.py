@@ -1,6 +1,7 @@
 """A report as lines for a terminal."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from ..report import Report
 from ..viewer import facts
@@ -21,8 +22,12 @@ def explanation(report: Report) -> Iterator[str]:
         outcome = f"abstained ({facts.abstention(report)})"
     yield ", ".join([outcome, *facts.search_facts(report)])
     yield from facts.reading_notes(report)
-    yield from sentence_lines(report)
     vetoes = facts.vetoes(report, Words(report))
+    # What was taken back comes below, with its reason.
+    below = {veto.text for veto in vetoes[:_MOST_VETOES]}
+    yield from sentence_lines(
+        replace(report, dropped=[t for t in report.dropped if t not in below])
+    )
     for veto in vetoes[:_MOST_VETOES]:
         where = facts.context(report.text, veto.at)
         yield f"{veto.action} {where}: {_one_line(veto.text)} ({veto.reason})"

@@ -12,6 +12,7 @@ _REASONS = {
     "dead_end": "the search used up its backtracks",
     "too_many_backtracks": "it took more backtracks than the policy allows",
     "high_entropy": "the model was less sure than the policy allows",
+    "no_speech": "no speech was heard",
     "empty_source": "there was nothing to read",
     "empty_output": "the model wrote nothing",
 }

@@ -59,7 +59,8 @@ class SummaryPane:
         """What the model wanted to say, and did not."""
         report, parts = self._report, []
         if report.dropped:
-            items = (tag("li", tag("del", text, dir="auto")) for text in report.dropped)
+            why = {step.text: f" ({step.reason})" for step in report.taken_back}
+            items = (tag("li", tag("del", t, dir="auto"), why.get(t)) for t in report.dropped)
             parts += [tag("h4", "Left out"), tag("ul", *items, kind="dropped")]
         if self._vetoes:
             heading = tag("summary", f"Refused or taken back ({len(self._vetoes):,})")

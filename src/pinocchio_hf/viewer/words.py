@@ -17,6 +17,7 @@ _LONGEST_WORD = 40
 _NOT_CHECKS = {
     "unchecked": "no word check ran",
     "forced": "forced by the generation settings",
+    "replacement": "written in place of a refused name",
     "sentence check": "left to the sentence check",
 }
 
