@@ -3,23 +3,26 @@
 from argparse import ArgumentParser
 from typing import Any
 
-from .values import share
+from .values import positive, share
 
 
 def add_ranker_options(parser: ArgumentParser) -> None:
-    _add_records(parser)
+    _add_records(parser, "allenai/scibert_scivocab_uncased")
 
 
 def add_describer_options(parser: ArgumentParser) -> None:
-    add = _add_records(parser).add_argument
-    add("--ranker", metavar="MODEL", help="a trained ranker to choose the passages")
-    add("--min-characters", type=int, metavar="N", help="of a description (default: 150)")
+    add = _add_records(parser, "facebook/bart-large")
+    add("--min-characters", type=positive, metavar="N", help="of a description (default: 150)")
     overlap = "the share of a description's words that its passages must have (default: 0.2)"
     add("--min-overlap", type=share, metavar="0..1", help=overlap)
+    add("--ranker", metavar="MODEL", help="chooses the passages, as in describe")
 
 
-def _add_records(parser: ArgumentParser) -> Any:
-    group = parser.add_argument_group("records", "Each has concept, description and papers.")
+def _add_records(parser: ArgumentParser, model: str) -> Any:
+    parser.add_argument("--model", help=f"the name or folder to start from (default: {model})")
+    add = parser.add_argument_group(
+        "records", "Each has concept, description and papers."
+    ).add_argument
     recall = "the ROUGE-1 recall of a description that its papers must reach (default: 0.15)"
-    group.add_argument("--min-recall", type=share, metavar="0..1", help=recall)
-    return group
+    add("--min-recall", type=share, metavar="0..1", help=recall)
+    return add
