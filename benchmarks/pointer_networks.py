@@ -22,11 +22,11 @@ SWITCHES = {
     "pointer": {"use_coverage": False},
     "coverage": {"coverage_share": 0.5},
 }
-SMALL = {"vocab_size": 1000, "hidden_size": 64, "embedding_size": 64}
+SMALL = {"vocab_size": 2000, "hidden_size": 64, "embedding_size": 64}
 SMALL |= {"max_source_tokens": 150, "max_target_tokens": 60, "dropout": 0.2, "word_dropout": 0.05}
-BUDGET = {"optim": "adamw_torch", "learning_rate": 7e-3, "num_train_epochs": 12}
-# Every summary has 55 tokens after the start token, or as many as its model likes.
-LENGTHS = {"matched": {"min_length": 56, "max_length": 56}, "free": {}}
+BUDGET = {"optim": "adamw_torch", "learning_rate": 7e-3, "num_train_epochs": 24}
+# Every summary has the training references' median of 42 tokens, or as many as its model likes.
+LENGTHS = {"matched": {"min_length": 43, "max_length": 43}, "free": {}}
 
 
 def lead_3(source):

@@ -74,7 +74,8 @@ def test_batches_threads_and_plain_calls_do_not_disturb_one_another(kind):
     def generate(texts, *processors):
         options = {"num_beams": 2, "min_new_tokens": 12, "logits_processor": processors}
         # A random model seldom copies, and coverage acts only on what is copied.
-        return MODEL.generate(**encode(texts), encoder_repetition_penalty=3.0, **options).tolist()
+        bias = [[[token], 8.0] for token in encode(TEXTS[1]).input_ids[0, :-1].unique().tolist()]
+        return MODEL.generate(**encode(texts), sequence_bias=bias, **options).tolist()
 
     plain = generate(TEXTS)
     processor = kind(MODEL)

@@ -74,6 +74,14 @@ def test_an_unrelated_folder_is_never_written_to(tmp_path, name):
     assert [(file.name, file.read_text()) for file in tmp_path.iterdir()] == [(name, "{}")]
 
 
+def test_two_runs_cannot_share_a_folder(tmp_path):
+    def make_trainer(*_):
+        train(tmp_path)
+
+    with pytest.raises(ValueError, match="another run is writing"):
+        Training(tmp_path).run(make_trainer, PAIRS, {})
+
+
 def test_a_run_that_diverges_saves_no_model(tmp_path):
     with pytest.raises(ValueError, match="not finite"):
         train(tmp_path, learning_rate=1e30)

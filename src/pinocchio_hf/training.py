@@ -4,7 +4,6 @@ import hashlib
 import json
 import math
 import random
-import shutil
 import sys
 import warnings
 from collections.abc import Callable, Mapping, Sequence
@@ -21,8 +20,10 @@ from transformers import (
     TrainerCallback,
 )
 
+from .training_folder import AlreadyTrained as AlreadyTrained
+from .training_folder import TrainingFolder, claim
+
 Pair = tuple[str, str]
-_RECORD, _CHECKPOINTS = "training.json", "checkpoints"
 _DEFAULTS = {
     "save_steps": 200,
     "save_total_limit": 1,
@@ -43,10 +44,6 @@ class Losses(NamedTuple):
 
     before: float | None
     after: float | None
-
-
-class AlreadyTrained(ValueError):
-    """The output folder holds the finished model of this very run."""
 
 
 @dataclass(frozen=True)
@@ -83,15 +80,18 @@ class Training:
         kept, held = split(examples, self.validation, arguments["seed"], group)
         settings = {k: v for k, v in arguments.items() if k not in _FREE} | dict(about)
         settings |= {"validation": self.validation, "data": _digest(examples)}
-        folder = _Folder(Path(self.output), settings, self.overwrite)
-        trainer = make_trainer(kept, held, arguments | {"output_dir": str(folder.checkpoints)})
+        with claim(Path(self.output), settings, self.overwrite) as folder:
+            trainer = make_trainer(kept, held, arguments | {"output_dir": str(folder.checkpoints)})
+            self._say(f"training on {len(kept):,} examples, with {len(held):,} held out")
+            return self._train(trainer, folder, bool(held))
+
+    def _train(self, trainer: Any, folder: TrainingFolder, validates: bool) -> Losses:
         trainer.remove_callback(PrinterCallback)
         trainer.add_callback(_Progress(self.tell))
 
         def validate() -> float | None:
-            return trainer.evaluate()["eval_loss"] if held else None
+            return trainer.evaluate()["eval_loss"] if validates else None
 
-        self._say(f"training on {len(kept):,} examples, with {len(held):,} held out")
         checkpoint = folder.last_checkpoint()
         if checkpoint:
             self._say(f"resuming from {checkpoint}")
@@ -100,7 +100,7 @@ class Training:
         trainer.train(resume_from_checkpoint=checkpoint)
         losses = Losses(folder.record["before"], validate())
         folder.finish(trainer.save_model, losses.after)
-        if held:
+        if validates:
             self._say(f"validation loss {losses.before:.3f} before, {losses.after:.3f} after")
         self._say(f"saved in {self.output}")
         return losses
@@ -202,80 +202,6 @@ def _digest(examples: Sequence[Any]) -> str:
     for example in examples:
         digest.update(json.dumps(example).encode())
     return digest.hexdigest()
-
-
-class _Folder:
-    """The output folder. Its record says which run it belongs to, and which files are the run's."""
-
-    def __init__(self, path: Path, settings: dict[str, Any], overwrite: bool) -> None:
-        self.path, self.checkpoints = path, path / _CHECKPOINTS
-        settings = json.loads(json.dumps(settings))
-        self.record = _read_json(path / _RECORD)
-        if not self.record.keys() >= {"settings", "files"}:
-            self.record = {"settings": settings, "files": []}
-            if path.exists() and any(path.iterdir()):
-                raise ValueError(f"{path} holds other files: name a new or empty folder")
-        self._resumes = "before" in self.record and not overwrite
-        if self._resumes and ("after" in self.record or self.last_checkpoint()):
-            self._require_same(settings)
-        if "before" not in self.record:  # Before the Trainer makes its folder here.
-            self._write()
-        self._settings = settings
-
-    def _require_same(self, settings: dict[str, Any]) -> None:
-        before = self.record["settings"]
-        if changed := [k for k in before | settings if before.get(k) != settings.get(k)]:
-            raise ValueError(
-                f"{self.path} holds a run with other settings ({', '.join(changed)}): "
-                "restore them to resume, or give --overwrite to start again"
-            )
-        if "after" in self.record:
-            raise AlreadyTrained(f"{self.path} is already trained: --overwrite trains it again")
-
-    def last_checkpoint(self) -> str | None:
-        """The state is the last file that a checkpoint gets, so one torn by a kill has none."""
-        states = self.checkpoints.glob("checkpoint-*/trainer_state.json") if self._resumes else ()
-        steps = {_read_json(state).get("global_step", 0): str(state.parent) for state in states}
-        steps.pop(0, None)
-        return steps[max(steps)] if steps else None
-
-    def begin(self, loss: float | None) -> None:
-        self._remove(_CHECKPOINTS)
-        self.record = {"settings": self._settings, "files": self.record["files"], "before": loss}
-        self._write()
-
-    def finish(self, save: Callable[[str], None], loss: float | None) -> None:
-        """An earlier model stays until the new one is whole."""
-        final = self.checkpoints / "final"
-        save(str(final))
-        names = sorted(file.name for file in final.iterdir())
-        for name in self.record["files"]:
-            self._remove(name)
-        self.record["files"] = names
-        self._write()
-        for name in names:
-            (final / name).replace(self.path / name)
-        self.record["after"] = loss
-        self._write()
-        self._remove(_CHECKPOINTS)
-
-    def _remove(self, name: str) -> None:
-        for file in self.path.iterdir():
-            if file.name == name:
-                shutil.rmtree(file) if file.is_dir() else file.unlink()
-
-    def _write(self) -> None:
-        self.path.mkdir(parents=True, exist_ok=True)
-        draft = self.path / f"{_RECORD}.new"
-        draft.write_text(json.dumps(self.record, indent=2))
-        draft.replace(self.path / _RECORD)
-
-
-def _read_json(path: Path) -> dict[str, Any]:
-    try:
-        return dict(json.loads(path.read_bytes()))
-    except (FileNotFoundError, ValueError, TypeError):
-        return {}
 
 
 class _Progress(TrainerCallback):

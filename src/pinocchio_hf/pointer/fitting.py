@@ -74,7 +74,8 @@ def train_pointer_head(
     """`settings` are the config's. `prompt` defaults to the checkpoint's prefix for summaries."""
     check_prompt(prompt)
     set_seed(training.arguments.get("seed", 0))
-    model = PointerHeadForConditionalGeneration.from_backbone(backbone, **settings)
+    # A checkpoint may be stored in half precision, in which small updates are lost.
+    model = PointerHeadForConditionalGeneration.from_backbone(backbone, **settings).float()
     if max_source_tokens > (limit := input_limit(model.backbone) or max_source_tokens):
         raise ValueError(f"{backbone} reads at most {limit:,} source tokens")
     if max_target_tokens > (limit := output_limit(model.backbone) or max_target_tokens):

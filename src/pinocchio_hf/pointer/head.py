@@ -108,6 +108,10 @@ class PointerHeadForConditionalGeneration(PointerModel):
             raise ValueError("this model has a pointer already")
         inherited = {name: getattr(backbone.config, name, None) for name in _INHERITED}
         inherited |= {name: getattr(backbone.generation_config, name) for name in _TOKENS}
+        if inherited["decoder_start_token_id"] is None:  # As generate() does.
+            inherited["decoder_start_token_id"] = backbone.generation_config.bos_token_id
+        if missing := [name for name in _TOKENS if inherited[name] is None]:
+            raise ValueError(f"the backbone's generation config has no {missing[0]}")
         config = PointerHeadConfig(backbone=backbone.config, **inherited | settings)
         model = cls(config, backbone)
         model.pointer.to(backbone.device)
