@@ -2,8 +2,10 @@
 
 import json
 import os
+import shutil
 import subprocess
 import sys
+from pathlib import Path
 
 import datasets
 import peft
@@ -15,6 +17,8 @@ from tiny import encode, tiny_model, tiny_policy, tiny_tokenizer
 
 from pinocchio_hf import SupportedLogitsProcessor, constrain, pipeline
 from pinocchio_hf.cli.main import main
+
+EXAMPLES = Path(__file__).parent.parent / "examples"
 
 
 def texts(model, **settings):
@@ -116,12 +120,15 @@ def test_every_interface_runs_offline_once_its_models_are_cached(real, tmp_path)
     (tmp_path / "a.txt").write_text(ARTICLES[2])
     program = f"""
 import sys
+from pathlib import Path
 def refuse(event, arguments):
     assert event not in ("socket.connect", "socket.getaddrinfo"), arguments
 sys.addaudithook(refuse)
 from huggingface_hub import try_to_load_from_cache
 from pathlib import Path
 from pinocchio_hf.cli.main import main
+
+EXAMPLES = Path(__file__).parent.parent / "examples"
 folder = str(Path(try_to_load_from_cache({checker!r}, "config.json")).parent)
 model = ["--model", "google-t5/t5-small", "--num-beams=1", "--max-new-tokens=20"]
 assert main(["summarize", "a.txt", *model]) == 0
@@ -129,3 +136,24 @@ assert main(["check", "a.txt", "--summary", "A storm shut the road.", "--checker
 """
     offline = os.environ | {"HF_HUB_OFFLINE": "1"}
     subprocess.run([sys.executable, "-c", program], cwd=tmp_path, env=offline, check=True)
+
+
+def test_two_ray_workers_give_what_one_process_does(tmp_path):
+    # Starting Ray asks cloud metadata addresses where it is, so it gets a network of its own.
+    isolated = ["unshare", "--map-root-user", "--net", "sh", "-c", 'ip link set lo up && "$@"', "-"]
+    if not shutil.which("unshare") or subprocess.run([*isolated, "true"]).returncode:
+        pytest.skip("no network namespace to run Ray in")
+    summarize = pipeline(model=tiny_model(), tokenizer=tiny_tokenizer(), policy="words")
+    summarize.save_pretrained(tmp_path)
+    rows = [*ARTICLES, "", *ARTICLES[::-1]]
+    program = (
+        "import json, runpy\n"
+        f"example = runpy.run_path({str(EXAMPLES / 'many_workers.py')!r})\n"
+        f"options = dict(model={str(tmp_path)!r}, policy='words')\n"
+        f"results = example['summarize_on_ray']({rows!r}, 2, **options)\n"
+        "open('results.json', 'w').write(json.dumps(results))"
+    )
+    subprocess.run(
+        [*isolated, sys.executable, "-c", program], cwd=tmp_path, check=True, timeout=400
+    )
+    assert json.loads((tmp_path / "results.json").read_text()) == summarize(rows)

@@ -228,3 +228,40 @@ def test_a_decoder_prompt_is_not_called_checked():
 def test_not_every_revision_is_a_correction(after):
     report = report_of("The school opened.", source=f"The school opened in May. {after}")
     assert report.text == "The school opened."
+
+
+FRENCH = "Le bac ne circulera plus le dimanche. Les habitants ont lancé une pétition contre cela."
+
+
+def test_an_english_checker_passes_only_another_languages_own_sentences(real):
+    model, tokenizer = real("google-t5/t5-small")
+    summarize = pipeline(model=model, tokenizer=tokenizer, min_length=0, num_beams=1)
+    report = summarize(FRENCH, return_report=True)[0]["report"]
+    assert report.sentences and all(s.text.lower() in FRENCH.lower() for s in report.sentences)
+    # T5 lacks these letters, and the sentence would be garbled without its accents.
+    assert summarize("Prom přestane v neděli jezdit, řekl včera přístavní úřad.")[0]["abstained"]
+    with pytest.raises(ValueError, match="multilingual"):
+        check(FRENCH, "Le bac circule.")
+
+
+@pytest.mark.parametrize(
+    ("draft", "kept"),
+    [
+        ("Les habitants ont lancé une pétition.", True),
+        ("Les habitants have lancé the pétition.", False),
+    ],
+)
+def test_another_checker_reads_any_language_but_no_mixture(draft, kept):
+    class Credulous(OverlapChecker):
+        def predict(self, pairs, **options):
+            return torch.tensor([[0.0, 9.0]] * len(pairs))
+
+    report = report_of(draft, source=FRENCH, changes={"checker": Credulous()})
+    assert (report.text == draft) == kept
+
+
+def test_a_report_says_why_each_sentence_was_taken_back():
+    report = report_of("The ferry will stop running on Sundays. Mr Tolby said so.")
+    [step] = report.taken_back
+    assert (step.at, step.text) == (39, "Mr Tolby said so.")
+    assert step.reason.startswith("unsupported name") and "Tolby" in step.reason

@@ -27,12 +27,12 @@ class Row:
     error: str | None = None
 
 
-def read_rows(args: Namespace, columns: Sequence[str]) -> list[Row]:
+def read_rows(args: Namespace, columns: Sequence[str], tables_only: bool = False) -> list[Row]:
     """A bad row keeps its place, with an error. A bad table, or no good row at all, is raised."""
     files = [file for path in args.files for file in _files(path, args.output)]
     rows = []
     for file in files:
-        if format_of(file, args.format) == "text" and len(columns) == 1:
+        if format_of(file, args.format) == "text" and len(columns) == 1 and not tables_only:
             row = read_document(file, args.encoding)
             row.fields = {} if [file] == args.files else {"file": file}
             rows.append(row)

@@ -8,7 +8,7 @@ from ..support.copies import copy_of
 from ..support.lexicon import content_lemmas
 from ..support.salience import Copy, closeness, selections, stands_alone
 from ..support.statements import Statement
-from ..support.verifier import FULL_TRUST, Support, assess
+from ..support.verifier import FULL_TRUST, Support, assess, assess_excerpt
 from .lane import Lane
 from .summary import Summary, Wording
 
@@ -64,11 +64,14 @@ class Copier:
         tokens = lane.vocabulary.encode_after(summary.path, text)
         if len(tokens) <= summary.room:
             support = Support(1.0, [statement], verbatim=True)
-            return (yield from summary.add(Wording(text, "copied", tokens, support)))
+            if statement.fragment:
+                support = yield from assess_excerpt(text, statement, self._source)
+            wording = Wording(text, "copied", tokens, support)
+            return support.score >= lane.threshold and (yield from summary.add(wording))
         # Each shortening is a prefix, so one pass scores the full stop at every cut.
         fitting = tokens[: max(0, summary.room - 1)]
         offsets = [cut for cut in cuts(text) if not tail_qualifies(text, cut)]
-        if not (shorten and fitting and offsets):
+        if statement.fragment or not (shorten and fitting and offsets):
             return False
         yield from lane.write(summary.path, summary.path + tokens[: len(fitting) + 1])
         for short in lane.shortenings(summary.path, fitting, text, offsets)[:2]:

@@ -103,7 +103,8 @@ class Ladder:
                 return True
             options, may_copy = [], False
         options += self._shortened(failed, before)
-        if is_all or not copies:
+        # Steering knows only English function words, and mixes them into another language.
+        if self._source.is_english and (is_all or not copies):
             options += yield from self._steered()
         if (yield from first_passing(options)):
             return True

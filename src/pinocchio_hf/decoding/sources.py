@@ -96,7 +96,7 @@ def _words(vocabulary: Vocabulary, row: Tokens, text: str, span: Span) -> list[b
     end = span[1] - text.count("\ufffd", 0, span[1])
     last = vocabulary.boundaries(row, [end])[0] if after else len(row)
     return [
-        first <= position < last and bool(vocabulary.text(token).strip())
+        first <= position < last and any(map(str.isalnum, vocabulary.text(token)))
         for position, token in enumerate(row)
     ]
 

@@ -12,7 +12,7 @@ from ..support.gate import Verdict
 from .search import Search, Tokens
 from .sources import Input
 
-_ATTENDED = 6
+_ATTENDED, _FEWEST_STEPS = 6, 5
 _LEAST_WEIGHT = 0.02
 
 
@@ -63,8 +63,11 @@ class Trace:
         return steps
 
     def _add_attention(self, tokens: list[Token], spreads: Tensor) -> None:
-        """Among the source's words alone: most of a transformer's attention idles elsewhere."""
-        attention = spreads * self._words.to(spreads.device)
+        attention = spreads.clone()
+        if tokens[0].p_gen is None:
+            # Most of a transformer's attention idles on the same few places at every step.
+            idle = spreads.median(0).values if len(tokens) >= _FEWEST_STEPS else 0
+            attention = (spreads - idle).clamp_(min=0) * self._words.to(spreads.device)
         attention /= attention.sum(-1, keepdim=True).clamp_(min=1e-12)
         spent = overlap(attention, attention.cumsum(0) - attention).tolist()
         top = attention.topk(min(_ATTENDED, attention.shape[1]))

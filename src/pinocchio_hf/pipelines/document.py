@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from ..support.prompt import translation_request, without_instructions
 from ..support.sentences import Span, split_sentences
 from ..support.source import MAX_CHARACTERS
+from ..support.transcripts import without_markup
 from .window import Inputs, Window
 
 MAX_WORD = 10_000
@@ -25,23 +26,26 @@ class Document:
     inputs: Inputs | None = None
     parts: list[Span] = field(default_factory=list)
     is_translated: bool = False
+    #: What the parts are cut from: the text, with a transcript's markup blanked.
+    shown: str = ""
 
 
 def prepare(text: object, window: Window, truncation: bool = False) -> Document:
     text = _checked(text)
-    if not text.strip():
+    shown = without_markup(text)
+    if not shown.strip():
         return Document(text, window, len(text))
-    if len((inputs := window.inputs(text))["input_ids"]) <= window.size:
+    if len((inputs := window.inputs(shown))["input_ids"]) <= window.size:
         return Document(text, window, len(text), inputs)
     # An instruction written into the text survives a cut, and goes with every part.
-    start, end = without_instructions(text)
-    start, end = start if text[:start].strip() else 0, end if text[end:].strip() else len(text)
-    window = replace(window, before=window.before + text[:start], after=text[end:] + window.after)
+    start, end = without_instructions(shown)
+    start, end = start if shown[:start].strip() else 0, end if shown[end:].strip() else len(text)
+    window = replace(window, before=window.before + shown[:start], after=shown[end:] + window.after)
     if truncation:
-        inputs, read = window.truncate(text[start:end])
+        inputs, read = window.truncate(shown[start:end])
         return Document(text, window, start + read, inputs)
-    parts = [(start + a, start + b) for a, b in window.split(text[start:end])]
-    return Document(text, window, len(text), parts=parts)
+    parts = [(start + a, start + b) for a, b in window.split(shown[start:end])]
+    return Document(text, window, len(text), parts=parts, shown=shown)
 
 
 def prepare_translation(text: object, window: Window, truncation: bool = False) -> Document:

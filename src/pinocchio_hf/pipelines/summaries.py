@@ -38,7 +38,7 @@ def summarise(documents: list[Document], writer: Writer) -> list[list[Output]]:
 
 def _condense(document: Document, writer: Writer) -> tuple[Inputs | None, list[Span]]:
     """For the last pass: the text, or notes on its parts, or notes on those. And what gave none."""
-    window, text, parts = document.window, document.text, document.parts
+    window, text, parts = document.window, document.shown, document.parts
     origins, passed_over = parts, []
     while parts:
         notes = _take_notes([text[start:end] for start, end in parts], window, writer)

@@ -11,6 +11,7 @@ from typing import Any
 
 from ..runtime.architectures import input_limit
 from ..support.sentences import Span, split_sentences, trim
+from ..support.transcripts import BLANK
 
 #: One row for a model, unpadded: `input_ids`, and whatever else its tokenizer gives.
 Inputs = dict[str, list[int]]
@@ -50,7 +51,7 @@ class Window:
 
     def inputs(self, text: str) -> Inputs:
         encoded = self.tokenizer(
-            self.before + text + self.after,
+            self.before + text.replace(BLANK, "") + self.after,
             add_special_tokens=self.adds_special_tokens,
             verbose=False,
         )
@@ -115,4 +116,8 @@ class Window:
                 yield from ((words, self._count(words)) for words in few_words.findall(sentence))
 
     def _count(self, text: str) -> int:
-        return len(self.tokenizer(text, add_special_tokens=False, verbose=False)["input_ids"])
+        return len(
+            self.tokenizer(text.replace(BLANK, ""), add_special_tokens=False, verbose=False)[
+                "input_ids"
+            ]
+        )

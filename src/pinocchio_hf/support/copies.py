@@ -18,8 +18,11 @@ _CONNECTIVE = re.compile(
 
 
 def copy_of(statement: Statement, source: Source) -> str | None:
-    """The statement as a sentence of a summary; None if it cannot be taken out safely."""
-    if statement.corrected or statement.fragment or len(WORD.findall(statement.text)) < 2:
+    """The statement as a sentence of a summary; None if it cannot be taken out safely.
+
+    A fragment's copy is safe only once it has been checked against what surrounds it.
+    """
+    if statement.corrected or not _has_words(statement.text):
         return None
     if "\ufffd" in statement.text:
         return None  # A character was lost, and it may have been "<".
@@ -36,6 +39,12 @@ def copy_of(statement: Statement, source: Source) -> str | None:
         text = text[dateline.end() :]
     text = _CONNECTIVE.sub("", text)
     return _as_sentence(text.replace("Â£", "£"))
+
+
+def _has_words(text: str) -> bool:
+    """Unlike a row of a table. Some scripts have no spaces."""
+    words = [word for word in WORD.findall(text) if not word.isdigit()]
+    return bool(words) and (" " in text or (not text.isascii() and len(text) > 5))
 
 
 def _closed(text: str) -> str | None:

@@ -1,5 +1,7 @@
 """English word facts, from spaCy's tables. No trained pipeline is needed."""
 
+import gzip
+import json
 import re
 import unicodedata
 from functools import cache, lru_cache
@@ -35,10 +37,11 @@ def plain_words(text: str) -> list[str]:
 
 @cache
 def table(name: str) -> Any:
-    """One of spaCy's English lookup tables, as plain Python data."""
-    from spacy.util import load_language_data, registry
+    """One of spaCy's English lookup tables. Importing spaCy itself would bring in torch."""
+    from spacy_lookups_data import en
 
-    return load_language_data(registry.lookups.get("en")[name])
+    with gzip.open(f"{en[name]}.gz", "rt", encoding="utf-8") as file:
+        return json.load(file)
 
 
 @cache

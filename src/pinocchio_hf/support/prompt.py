@@ -17,6 +17,7 @@ _TRANSLATE = re.compile(
     re.IGNORECASE,
 )
 _REQUESTS = (
+    r"question:[^\n]{1,300}?\scontext:",
     rf"(?:{_TEXT}|input|summary|answer|tl;?dr)\s*:|tl;?dr\b",
     rf"(?:summari[sz]e|sum up)\b{_CLAUSE}",
     r"(?:write|give|generate|create|produce|provide)(?: me)? an? (?:[\w-]+ ){0,3}"

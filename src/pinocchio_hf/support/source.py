@@ -6,16 +6,14 @@ from itertools import pairwise
 
 from .encoded import EncodedSource
 from .evidence import EvidenceIndex
-from .lexicon import WORD, plain_words, word_set
+from .language import is_english
+from .lexicon import WORD, plain_words
 from .speech import speaker_name, third_person
 from .statements import Statement, read_statements
 from .translated import TranslatedNumbers
 from .words import WordRules
-from .words.english import english
 
 MAX_CHARACTERS = 2_000_000
-# Technical English has few ordinary words, but it has these, which its neighbours lack.
-_ONLY_ENGLISH = word_set("the and with that this from has have were been not which")
 
 
 class Source:
@@ -70,8 +68,8 @@ class Source:
 
     @cached_property
     def is_english(self) -> bool:
-        written = WORD.findall(self.text[self.start : self.end])
-        words = [word for word in written if word.isalpha() and not word[0].isupper()]
-        known = sum(word in english().ordinary for word in words)
-        grammar = sum(word in _ONLY_ENGLISH for word in words)
-        return known >= 0.75 * len(words) or grammar >= 0.06 * len(words)
+        return is_english(self.text[self.start : self.end])
+
+    @cached_property
+    def words(self) -> frozenset[str]:
+        return frozenset(WORD.findall(self.text[self.start : self.end].lower()))

@@ -7,10 +7,11 @@ from dataclasses import dataclass, field
 
 from .lexicon import content_lemmas
 from .sentences import Span, split_sentences, trim
+from .transcripts import utterances, without_markup
 
 # A tokenizer may have turned line breaks into spaces, so a turn can also begin after a sentence.
 _TURN = re.compile(
-    r"(?:^|(?<=[\n.!?…\"”)]))[ \t]*+(?:\[?\d+(?::\d\d){1,2}\]?[ \t]*)?"
+    r"(?:^|(?<=[\n.!?…\"”)]))[ \t\x1f]*+(?:\[?\d+(?::\d\d){1,2}\]?[ \t]*)?"
     r"(?P<name>[A-Z][\w.'-]{0,20}(?: [A-Z0-9][\w.'-]{0,20}){0,2}):(?!\d|//)"
     r"|(?P<tag>#\w{1,20}#):"
 )
@@ -28,7 +29,8 @@ _CORRECTS = re.compile(
 )
 _LOOK_BACK = 30
 _LONGEST_SENTENCE = 700
-_FRAGMENT = re.compile(r"\S.{0,299}(?!\S)(?<!\s)|\S{1,300}", re.DOTALL)
+_LONGEST_WITHOUT_MARKS = 45
+_MARK = re.compile(r"[.,;:!?…。，]")
 
 
 @dataclass(eq=False)
@@ -49,6 +51,7 @@ class Statement:
 
 
 def read_statements(text: str, start: int, end: int) -> list[Statement]:
+    text = text[:start] + without_markup(text[start:end])
     turns = _turns(text, start, end)
     speakers = {speaker for speaker, _ in turns if speaker}
     statements: list[Statement] = []
@@ -76,10 +79,12 @@ def read_statements(text: str, start: int, end: int) -> list[Statement]:
 
 def _pieces(text: str) -> Iterator[tuple[int, int, bool]]:
     for start, end in split_sentences(text):
-        if end - start <= _LONGEST_SENTENCE:
-            yield start, end, False
+        run = text[start:end]
+        unpunctuated = not _MARK.search(run) and len(run.split()) > _LONGEST_WITHOUT_MARKS
+        if len(run) > _LONGEST_SENTENCE or unpunctuated:
+            yield from ((*span, True) for span in utterances(text, start, end))
         else:
-            yield from ((*piece.span(), True) for piece in _FRAGMENT.finditer(text, start, end))
+            yield start, end, False
 
 
 def _turns(text: str, start: int, end: int) -> list[tuple[str | None, Span]]:

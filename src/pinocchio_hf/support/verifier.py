@@ -7,6 +7,7 @@ from itertools import pairwise
 
 from .copies import copy_of
 from .evidence import missing, stem
+from .language import mixes_in_english
 from .lexicon import content_lemmas, fold, plain_words
 from .questions import Asking, Question
 from .references import is_stranded
@@ -66,8 +67,8 @@ def settled(claim: str, evidence: list[Statement], source: Source) -> Support | 
         return Support(0.0, evidence)
     words, best = _words_and_signs(claim), evidence[0]
     # A line from the middle of a quotation is somebody's claim, not the source's.
-    stands_alone = not (best.speaker or best.quoted or best.fragment or "\ufffd" in best.text)
-    forms = [copy_of(best, source), best.text if stands_alone else None]
+    stands_alone = not (best.speaker or best.quoted or "\ufffd" in best.text)
+    forms = [] if best.fragment else [copy_of(best, source), best.text if stands_alone else None]
     if any(form and _words_and_signs(form) == words for form in forms):
         return Support(1.0, [best], verbatim=True)
     others = [word for word in missing(content_lemmas(claim), [best]) if word.isdigit()]
@@ -90,6 +91,8 @@ def assess(claim: str, source: Source, favour: float, needed: float) -> Asking[S
     unfound = {word for word in words if not source.index.has(word)}
     if len(unfound) > _MOST_UNFOUND_WORDS or (source.speakers and speaks_unattributed(claim)):
         return Support(0.0, evidence)
+    if not source.is_english and mixes_in_english(claim, source.words):
+        return Support(0.0, evidence)
     whole = yield from entailment(claim, evidence, source)
     if source.speakers:
         # Reported speech joins words anew whether true or not. Spanning many lines is what tells.
@@ -110,6 +113,15 @@ def assess(claim: str, source: Source, favour: float, needed: float) -> Asking[S
     return Support(score((yield from entailment(claim, evidence[:1], source))), evidence)
 
 
+def assess_excerpt(copy: str, fragment: Statement, source: Source) -> Asking[Support]:
+    """We chose where a fragment starts and ends, so its neighbours may take back what it says."""
+    around = source.statements[max(0, fragment.index - 1) : fragment.index + 2]
+    if not source.checker_can_read:
+        return Support(0.0, [fragment])
+    odds = yield from entailment(copy, around, source)
+    return Support(probability(odds - _LEAST_ENTAILMENT), [fragment])
+
+
 def audit(claim: str, source: Source) -> Asking[Support]:
     """A score for a finished summary, which has no second try: wider evidence, and more patience.
 
@@ -128,7 +140,8 @@ def audit(claim: str, source: Source) -> Asking[Support]:
 
 def entailment(claim: str, evidence: list[Statement], source: Source) -> Asking[float]:
     """In log-odds. In a dialogue, the claim must fit better than with its speakers swapped."""
-    premise = " ".join(attributed(s) for s in sorted(evidence, key=lambda s: s.index))
+    standing = sorted((s for s in evidence if not s.corrected), key=lambda s: s.index)
+    premise = " ".join(map(attributed, standing))
     claim = re.sub(r"#(\w+)#", r"\1", claim)
     (chance,) = yield [Question(premise, claim)]
     odds = _log_odds(chance)

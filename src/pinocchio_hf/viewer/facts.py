@@ -13,6 +13,8 @@ _REASONS = {
     "too_many_backtracks": "it took more backtracks than the policy allows",
     "high_entropy": "the model was less sure than the policy allows",
     "no_speech": "no speech was heard",
+    "changed_number": "every translation changed or lost a number",
+    "cut_off": "the length limit cut the translation short",
     "empty_source": "there was nothing to read",
     "empty_output": "the model wrote nothing",
 }
@@ -49,7 +51,7 @@ def reading_notes(report: Report) -> Iterator[str]:
     if report.read is not None and report.read < length:
         yield f"Truncated: read the first {report.read:,} of {length:,} characters."
     if passed := sum(end - start for start, end in report.passed_over):
-        yield f"Passed over: {passed:,} of {length:,} characters were read, but gave no note."
+        yield f"Passed over: {passed:,} of {length:,} characters gave no checked text."
 
 
 def papers(sentence: Sentence) -> list[str]:

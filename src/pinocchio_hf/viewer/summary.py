@@ -38,7 +38,7 @@ class SummaryPane:
         self._vetoes = facts.vetoes(report, self._words)
         self._unsupported = bytearray(len(report.text))
         for start, end in (span for each in report.sentences for span in each.unsupported):
-            start, end = max(start, 0), min(end, len(report.text))
+            start, end = (min(max(edge, 0), len(report.text)) for edge in (start, end))
             self._unsupported[start:end] = b"\1" * (end - start)
         self._checks: dict[str, int] = {}
         #: How many vetoes belong to the words written so far.

@@ -62,8 +62,7 @@ class Table:
 
 
 def read_table(args: Namespace, files: Sequence[str], columns: Sequence[str]) -> list[Row]:
-    # Asked for just one column, the reader would take a text file for a table of one row.
-    return read_rows(Namespace(**vars(args) | {"files": files}), [*columns, *columns[:1]])
+    return read_rows(Namespace(**vars(args) | {"files": files}), columns, tables_only=True)
 
 
 def read_sparse(args: Namespace, files: Sequence[str], columns: Sequence[str]) -> list[Row]:

@@ -3,13 +3,10 @@
 Importing spaCy imports torch, so its lemma table is read here without it.
 """
 
-import gzip
-import json
 import re
 from dataclasses import dataclass
-from functools import cache
 
-from ...support.lexicon import fold, word_set
+from ...support.lexicon import fold, table, word_set
 from ...support.sentences import split_sentences
 
 # Negations and numbers are not here: they change what is claimed.
@@ -68,12 +65,4 @@ def _forms(word: str) -> set[str]:
         return {plain, "not"}
     if word[0].isdecimal():
         return {re.sub(r",(?=\d{3})", "", plain)}
-    return {plain, _lemmas().get(plain, plain)}
-
-
-@cache
-def _lemmas() -> dict[str, str]:
-    from spacy_lookups_data import en
-
-    with gzip.open(f"{en['lemma_lookup']}.gz", "rt", encoding="utf-8") as file:
-        return json.load(file)
+    return {plain, table("lemma_lookup").get(plain, plain)}

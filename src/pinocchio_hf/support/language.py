@@ -1,0 +1,27 @@
+"""Telling English from other languages, which is all that the checks need to know."""
+
+from .lexicon import WORD, stopwords, word_set
+from .words.english import english
+
+# Technical English has few ordinary words, but it has these, which its neighbours lack.
+_ONLY_ENGLISH = word_set("the and with that this from has have were been not which")
+
+
+def is_english(text: str) -> bool:
+    words = _common_words(text)
+    known = sum(word in english().ordinary for word in words)
+    grammar = sum(word in _ONLY_ENGLISH for word in words)
+    return known >= 0.75 * len(words) or grammar >= 0.06 * len(words)
+
+
+def mixes_in_english(claim: str, source_words: frozenset[str]) -> bool:
+    """An English model that reads another language writes half of each, and checkers pass it."""
+    words = _common_words(claim)
+    added = [word for word in WORD.findall(claim.lower()) if word not in source_words]
+    has_english = any(len(word) > 1 and word in stopwords() for word in added)
+    return has_english and any(len(w) > 2 and w not in english().ordinary for w in words)
+
+
+def _common_words(text: str) -> list[str]:
+    """Without names, which languages share."""
+    return [word for word in WORD.findall(text) if word.isalpha() and not word[0].isupper()]
