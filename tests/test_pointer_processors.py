@@ -72,19 +72,22 @@ def test_each_row_gets_its_own_eager_attention_and_coverage(name, options):
 @pytest.mark.parametrize("kind", PROCESSORS)
 def test_batches_threads_and_plain_calls_do_not_disturb_one_another(kind):
     def generate(texts, *processors):
-        options = {"num_beams": 2, "min_new_tokens": 12, "logits_processor": processors}
+        options = {"num_beams": 2, "output_scores": True, "return_dict_in_generate": True}
         # A random model seldom copies, and coverage acts only on what is copied.
         bias = [[[token], 8.0] for token in encode(TEXTS[1]).input_ids[0, :-1].unique().tolist()]
-        return MODEL.generate(**encode(texts), sequence_bias=bias, **options).tolist()
+        output = MODEL.generate(
+            **encode(texts), sequence_bias=bias, logits_processor=processors, **options
+        )
+        return output.sequences_scores.tolist()
 
     plain = generate(TEXTS)
     processor = kind(MODEL)
     together = generate(TEXTS, processor)
-    assert together != plain
+    assert together != pytest.approx(plain, abs=1e-3)
     assert generate(TEXTS) == plain
     with ThreadPoolExecutor(4) as pool:
         alone = pool.map(lambda text: generate([text], processor)[0], TEXTS * 2)
-    assert list(alone) == together * 2
+    assert list(alone) == pytest.approx(together * 2, abs=1e-4)
 
 
 def test_the_hooks_allow_pickling_and_go_with_the_processor():

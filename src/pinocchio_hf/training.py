@@ -24,7 +24,7 @@ from .training_folder import AlreadyTrained as AlreadyTrained
 from .training_folder import TrainingFolder, claim
 
 Pair = tuple[str, str]
-_DEFAULTS = {
+_DEFAULTS: dict[str, Any] = {
     "save_steps": 200,
     "save_total_limit": 1,
     "logging_steps": 50,

@@ -40,8 +40,8 @@ def train_pointer_generator(
     )
     config.vocab_size = len(tokenizer)
     set_seed(training.arguments.get("seed", 0))
-    defaults = {"per_device_train_batch_size": 16, "max_grad_norm": config.max_grad_norm}
-    defaults |= {"num_train_epochs": 13, "learning_rate": 2e-3}
+    defaults: dict[str, Any] = {"per_device_train_batch_size": 16, "num_train_epochs": 13}
+    defaults |= {"max_grad_norm": config.max_grad_norm, "learning_rate": 2e-3}
     optimizer = None
     if "optim" not in training.arguments:
         defaults |= {"learning_rate": config.learning_rate, "lr_scheduler_type": "constant"}

@@ -124,7 +124,7 @@ class PointerGeneratorTokenizer(PreTrainedTokenizer):
         return {word: index for index, word in enumerate(own, self.vocab_size)}
 
     def _look_up(self, words: list[str], own: dict[str, int]) -> list[int]:
-        unknown = self.unk_token_id
+        unknown = self._ids[_SPECIAL["unk_token"]]
         return [self._ids.get(word, own.get(word, unknown)) for word in words]
 
     def pad(self, encoded_inputs: Any, *args: Any, **kwargs: Any) -> Any:
@@ -173,8 +173,7 @@ class PointerGeneratorTokenizer(PreTrainedTokenizer):
         return join_words(tokens, _SPECIAL.values())
 
     def _convert_token_to_id(self, token: str) -> int:
-        index = self._ids.get(token)
-        return self._extension([]).get(token, self._ids["[UNK]"]) if index is None else index
+        return self._look_up([token], {} if token in self._ids else self._extension([]))[0]
 
     def _convert_id_to_token(self, index: int) -> str:
         if 0 <= index < self.vocab_size:
