@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -107,3 +109,15 @@ def test_the_report_names_a_part_that_gave_no_note():
     assert report.text == STORM
     assert report.passed_over
     assert all(text[start:end] in noise for start, end in report.passed_over)
+
+
+@pytest.mark.parametrize(("limit", "sections"), [(None, 4), (2, 2), (1, 1)])
+def test_each_section_of_a_long_text_has_its_share_of_the_summary(limit, sections, real):
+    facts = [f"The {thing} is shut today." for thing in ("road", "port", "mill", "farm")]
+    model, tokenizer = real("google-t5/t5-small")
+    summarize = pipeline(model=model, tokenizer=tokenizer, num_beams=1, min_length=0)
+    summarize.window = replace(summarize.window, size=64)
+    text = "".join(f"{fact} " * 18 for fact in facts)
+    report = summarize(text, max_sentences=limit, return_report=True)[0]["report"]
+    told = [text[start:end] for sentence in report.sentences for start, end in sentence.evidence]
+    assert told == facts[:: 4 // sections] and report.supported

@@ -1,10 +1,14 @@
-"""Summaries of documents, by way of notes for those that the model cannot read at once."""
+"""Summaries of documents, by sections and notes for those that a model cannot read at once."""
 
 from bisect import bisect
-from itertools import accumulate
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import accumulate, pairwise
 
+from ..report import Report
 from ..support.sentences import Span
 from .document import Document
+from .joining import append, with_ids
 from .window import Inputs, Window
 from .writer import Output, Writer
 
@@ -12,35 +16,87 @@ from .writer import Output, Writer
 # input no way to ignore the later parts.
 _NOTES_PER_SUMMARY = 2
 _SHORTEST_NOTE = 64
+_MOST_SECTIONS, _LEAST_SHARE = 4, 48
+_WHOLE_OUTPUT = {"streamer", "stop_strings", "stopping_criteria", "decoder_input_ids"}
+_NO_LENGTHS = dict.fromkeys(["max_length", "min_length", "min_new_tokens"])
 # What the caller asked of the summary does not hold for the notes.
-_FOR_NOTES = {
-    "max_length": None,
-    "min_length": 0,
-    "min_new_tokens": None,
-    "num_return_sequences": 1,
-    "streamer": None,
-}
+_FOR_NOTES = _NO_LENGTHS | {"num_return_sequences": 1, "streamer": None}
 
 
 def summarise(documents: list[Document], writer: Writer) -> list[list[Output]]:
-    condensed = [_condense(document, writer) for document in documents]
-    pairs = list(zip(documents, condensed, strict=True))
-    written = iter(writer.write([(inputs, d.text) for d, (inputs, _) in pairs if inputs]))
-    results = []
-    for document, (inputs, passed_over) in pairs:
-        reason = "unsupported" if document.parts else "empty_source"
-        outputs = next(written) if inputs else writer.abstentions(document.text, reason)
+    short = [(document.inputs, document.text) for document in documents if document.inputs]
+    written, results = iter(writer.write(short)), []
+    for document in documents:
+        if document.parts:
+            outputs = _summarise_long(document, writer)
+        else:
+            outputs = (
+                next(written)
+                if document.inputs
+                else writer.abstentions(document.text, "empty_source")
+            )
         for output in outputs:
-            output.report.read, output.report.passed_over = document.read, sorted(passed_over)
+            output.report.read = document.read
         results.append(outputs)
     return results
+
+
+def _summarise_long(document: Document, writer: Writer) -> list[Output]:
+    """Summarisers favour the start of what they read, so each section has its share of the room."""
+    parts, length = document.parts, writer.setting("max_new_tokens", "max_length")
+    sentences = writer.processor.policy.max_sentences
+    count = min(
+        len(parts) // 2, length // _LEAST_SHARE, sentences or _MOST_SECTIONS, _MOST_SECTIONS
+    )
+    # A stream cannot be joined, and a caller's own stop would hold for one section only.
+    if count < 2 or writer.settings.keys() & _WHOLE_OUTPUT or (sentences and writer.is_borrowed):
+        return _summarise_section(document, writer)
+    least = writer.setting("min_new_tokens", "min_length") or 0
+    shares = {"max_new_tokens": length // count, "min_new_tokens": least // count}
+    writer = replace(writer, settings=writer.settings | _NO_LENGTHS | shares)
+    writer = writer.limited_to(sentences // count) if sentences else writer
+    edges = [len(parts) * n // count for n in range(count + 1)]
+    sections = [replace(document, parts=parts[a:b]) for a, b in pairwise(edges)]
+    written = [_summarise_section(section, writer) for section in sections]
+    return [_joined(outputs, writer) for outputs in zip(*written, strict=True)]
+
+
+def _summarise_section(section: Document, writer: Writer) -> list[Output]:
+    inputs, passed_over = _condense(section, writer)
+    outputs = writer.abstentions(section.text, "unsupported")
+    if inputs:
+        [outputs] = writer.write([(inputs, section.text)])
+    for output in outputs:
+        output.report.passed_over = (
+            section.parts if output.report.abstained else sorted(passed_over)
+        )
+    return outputs
+
+
+def _joined(outputs: Sequence[Output], writer: Writer) -> Output:
+    reports = [output.report for output in outputs]
+    whole = Report("", reports[0].source, reports[0].policy)
+    for report in reports:
+        whole.passed_over += report.passed_over
+        said = {sentence.text for sentence in whole.sentences}
+        new = [sentence for sentence in report.sentences if sentence.text not in said]
+        if len(new) < len(report.sentences):
+            text = " ".join(sentence.text for sentence in new)
+            report = replace(report, text=text, sentences=new, tokens=[], taken_back=[])
+        append(whole, report)
+    answered = [report for report in reports if report.text]
+    if not answered:
+        whole.abstained, whole.reason = reports[0].abstained, reports[0].reason
+    elif all(report.supported for report in answered):
+        whole.supported, whole.score = True, min(report.score or 0.0 for report in answered)
+    return with_ids(whole, writer)
 
 
 def _condense(document: Document, writer: Writer) -> tuple[Inputs | None, list[Span]]:
     """For the last pass: the text, or notes on its parts, or notes on those. And what gave none."""
     window, text, parts = document.window, document.shown, document.parts
     origins, passed_over = parts, []
-    while parts:
+    while True:
         notes = _take_notes([text[start:end] for start, end in parts], window, writer)
         passed_over += [origin for origin, note in zip(origins, notes, strict=True) if not note]
         origins = [origin for origin, note in zip(origins, notes, strict=True) if note]
@@ -53,7 +109,6 @@ def _condense(document: Document, writer: Writer) -> tuple[Inputs | None, list[S
             raise ValueError("the model does not shorten this text: pass truncation=True")
         ends = list(accumulate(len(note) + 1 for note in notes))
         origins = [(origins[bisect(ends, a)][0], origins[bisect(ends, b - 1)][1]) for a, b in parts]
-    return document.inputs, []
 
 
 def _take_notes(parts: list[str], window: Window, writer: Writer) -> list[str]:

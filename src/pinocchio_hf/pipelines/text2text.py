@@ -166,20 +166,13 @@ class Text2TextGenerationPipeline(Pipeline):
         model, own = self.model, self.model.processor
         processors = settings.get("logits_processor") or ()
         processor = next((p for p in processors if isinstance(p, SupportedLogitsProcessor)), own)
-        if (limit := settings.pop("max_sentences", None)) is not None:
-            if processor is not own:
-                raise ValueError("with a processor of your own, set max_sentences in its policy")
-            policy = Policy.named(own.policy, max_sentences=limit)
-            model = constrain(
-                model, self.tokenizer, policy, prompt=own.prompt, precision=own.precision
-            )
-            processor = model.processor
-            processor.chooses_policy = own.chooses_policy
+        limit = settings.pop("max_sentences", None)
         if not first_set(model, settings, "max_new_tokens", "max_length"):
             positions = output_limit(model)
             room = positions // 4 if positions else _DEFAULT_NEW_TOKENS
             settings["max_new_tokens"] = min(_DEFAULT_NEW_TOKENS, room)
-        return Writer(model, self.tokenizer, processor, settings, batch_size)
+        writer = Writer(model, self.tokenizer, processor, settings, batch_size)
+        return writer if limit is None else writer.limited_to(limit)
 
     def _failure(self, text: object, error: Exception, policy: str, showing: Settings) -> Result:
         output = Output.abstention(text if isinstance(text, str) else "", policy, "error")

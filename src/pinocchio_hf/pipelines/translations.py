@@ -2,11 +2,9 @@
 
 from dataclasses import replace
 
-import torch
-
 from ..report import Report
-from ..support.sentences import Span
 from .document import Document
+from .joining import append, with_ids
 from .writer import Output, Writer
 
 
@@ -25,33 +23,18 @@ def _joined(document: Document, outputs: list[Output], writer: Writer) -> Output
     """A translation with a hole in it would pass for a whole one, so it is an abstention."""
     source, reports = document.text, [output.report for output in outputs]
     whole = Report("", source, reports[0].policy, read=document.read)
-    whole.backtracks = sum(report.backtracks for report in reports)
     pairs = list(zip(document.parts, reports, strict=True))
     if failed := [(span, report.reason) for span, report in pairs if report.abstained]:
         whole.abstained, whole.reason = True, failed[0][1]
         whole.passed_over = [span for span, _ in failed]
         whole.taken_back = [replace(step, at=0) for r in reports for step in r.taken_back]
         whole.dropped = [report.text or "".join(report.dropped) for report in reports]
-        return Output(whole, torch.empty(0, dtype=torch.long))
+        whole.backtracks = sum(report.backtracks for report in reports)
+        return with_ids(whole, writer)
     end = 0
     for span, report in pairs:
-        if whole.text:
-            whole.text += "\n" * source.count("\n", end, span[0]) or " "
-        _append(whole, report, span)
+        for sentence in report.sentences:
+            sentence.evidence = [span]
+        append(whole, report, "\n" * source.count("\n", end, span[0]) or " ", span[0])
         end = span[1]
-    if len(outputs) == 1:
-        return Output(whole, outputs[0].ids)
-    ids = writer.tokenizer(text_target=whole.text, verbose=False)["input_ids"]
-    return Output(whole, torch.tensor(ids))
-
-
-def _append(whole: Report, part: Report, span: Span) -> None:
-    start = span[0]
-    whole.sentences += [replace(sentence, evidence=[span]) for sentence in part.sentences]
-    whole.taken_back += [replace(step, at=step.at + len(whole.text)) for step in part.taken_back]
-    for token in part.tokens:
-        token.attended = token.attended and (token.attended[0] + start, token.attended[1] + start)
-        token.attention = [(a + start, b + start, weight) for a, b, weight in token.attention]
-    whole.tokens += part.tokens
-    whole.dropped += part.dropped
-    whole.text += part.text
+    return Output(whole, outputs[0].ids) if len(outputs) == 1 else with_ids(whole, writer)

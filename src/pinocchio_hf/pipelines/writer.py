@@ -1,10 +1,12 @@
 """Runs a constrained model over rows of a pipeline, a batch at a time."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import torch
 
+from ..decoding.mixin import constrain
+from ..policy import Policy
 from ..report import Report
 from .settings import Settings, first_set
 from .window import Inputs
@@ -31,6 +33,22 @@ class Writer:
     processor: Any
     settings: Settings
     batch_size: int
+
+    @property
+    def is_borrowed(self) -> bool:
+        """Whether the processor is the caller's own, from `logits_processor`."""
+        return self.processor is not self.model.processor
+
+    def limited_to(self, sentences: int) -> "Writer":
+        if self.is_borrowed:
+            raise ValueError("with a processor of your own, set max_sentences in its policy")
+        own = self.processor
+        policy = Policy.named(own.policy, max_sentences=sentences)
+        model = constrain(
+            self.model, self.tokenizer, policy, prompt=own.prompt, precision=own.precision
+        )
+        model.processor.chooses_policy = own.chooses_policy
+        return replace(self, model=model, processor=model.processor)
 
     def setting(self, *names: str) -> Any:
         return first_set(self.model, self.settings, *names)

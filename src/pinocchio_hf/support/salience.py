@@ -18,6 +18,8 @@ _PAIR_WORDS = 56
 _PAIRS_TRIED, _SINGLES_TRIED = 3, 6
 _BARE_DEFINITE = re.compile(r"\b[Tt]he [a-z]+\b(?! of| [A-Z])")
 _LEANS_AT_ONCE = re.compile(r"The (?:[a-z]|\d)|M[rs]+\b")
+# News calls a person this only after it has named them.
+_BY_AGE = re.compile(r"The \d\d-year-old(?:,|'s| (?:was|is|has|had|will|\w+ed)\b)")
 _FULL_NAME_FIRST = re.compile(r"(?!M[rs]+ |The )[A-Z][a-z]+ [A-Z]")
 _LEANS_ON_CONTEXT = re.compile(r"\b(?:also|other|another|too|again|this|these)\b")
 
@@ -29,7 +31,7 @@ def selections(
     topic = _topic_words(statements)
     worth = {s: _salience(text, s, wanted, topic) for s, text in copies}
     copies = sorted(copies, key=lambda copy: -worth[copy[0]])
-    openers = [(s, text) for s, text in copies if not is_stranded(text)]
+    openers = [(s, text) for s, text in copies if not (is_stranded(text) or _BY_AGE.match(text))]
     # In the source's first sentence a pronoun is no more stranded here than there.
     openers = openers or [(s, text) for s, text in copies if s.index == 0]
     # Two sentences of a short source are no summary of it.
