@@ -1,9 +1,12 @@
 """`check()`, with the real entailment model."""
 
+from pathlib import Path
+
 import pytest
+from huggingface_hub import hf_hub_download
 from samples import DIALOGUE, FERRY, LIBRARY
 
-from pinocchio_hf import check
+from pinocchio_hf import Policy, check
 
 
 def spans(report):
@@ -59,3 +62,16 @@ def test_many_pairs_equal_single_ones():
 def test_bad_input(source, summary, message):
     with pytest.raises(ValueError, match=message):
         check(source, summary)
+
+
+def test_the_english_checker_is_known_in_a_folder_and_reads_jargon():
+    check("It rained.", "It rained.")  # Fetches the checker.
+    folder = Path(hf_hub_download(Policy().checker, "model.safetensors")).parent
+    notes = "Kubernetes pods crashlooped after etcd failover. Ops restarted kubelet via systemd."
+    assert check(notes, "Ops restarted kubelet via systemd.", checker=folder).supported
+    for french in (
+        "Le bac ne circulera plus le dimanche.",
+        "LE BAC NE CIRCULERA PLUS LE DIMANCHE.",
+    ):
+        with pytest.raises(ValueError, match="not in English"):
+            check(french, "Le bac circule.", checker=folder)

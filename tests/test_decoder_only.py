@@ -76,6 +76,6 @@ def test_a_chat_model_gets_its_template_in_a_pipeline():
     summarize = pipeline("summarization", CHAT_MODEL, policy=tiny_policy("grounded"))
     [prompt] = summarize.tokenizer.batch_decode([summarize.preprocess(LIBRARY).inputs["input_ids"]])
     assert LIBRARY in prompt and prompt.endswith("<|im_start|>assistant\n")
-    report = summarize(LIBRARY, max_new_tokens=30, return_report=True)[0]["report"]
+    report = summarize(LIBRARY, max_length=30, return_report=True)[0]["report"]
     assert report.supported and report.source == LIBRARY
     assert "Summarize" not in report.text

@@ -3,6 +3,7 @@
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from samples import DIALOGUE
 from test_pipeline_long import watched
 from tiny import OverlapChecker, scripted_model, tiny_policy, tiny_tokenizer
 
@@ -48,11 +49,44 @@ def test_the_model_reads_plain_speech_and_evidence_points_into_the_file(name):
     assert {text[start:end] for start, end in report.sentences[0].evidence} <= set(LINES)
 
 
-def test_the_times_of_a_timetable_are_kept():
+@pytest.mark.parametrize(
+    "text",
+    [
+        "09:00 Doors open.\n10:30 The talk starts.\n12:00 Lunch is served.",
+        "00:05 Database went down\n00:40 Engineer paged\n02:15 Service restored",
+        f"{DIALOGUE}\n0:00 Intro\n0:10 Cake\n0:20 Drinks",
+    ],
+)
+def test_the_times_of_a_timetable_or_a_log_are_kept(text):
     summarize, seen = watched()
-    text = "09:00 Doors open.\n10:30 The talk starts.\n12:00 Lunch is served."
     summarize(text)
     assert seen == [text]
+
+
+def test_subtitles_lose_notes_and_rolling_repeats_and_keep_a_time_that_is_said():
+    summarize, seen = watched()
+    summarize(
+        "\ufeffWEBVTT\nKind: captions\n\nNOTE made by a machine\n\n"
+        "00:00.000 --> 00:02.000\nThe vote is at\n\n"
+        "00:02.000 --> 00:04.000\nThe vote is at\n10:30 to<00:00:03.000><c>morrow.</c>\n"
+    )
+    assert seen == ["The vote is at 10:30 tomorrow."]
+
+
+@pytest.mark.parametrize(
+    "name", ["Élodie Martin", "Smith, John", "Mary van Dyke", "Raj (Guest)", "ann_99"]
+)
+@pytest.mark.parametrize("layout", ["voices", "brackets", "heading"])
+def test_any_speaker_keeps_their_own_words(name, layout):
+    turns = [
+        ("Bob Ray", "I was on holiday."),
+        (name, "I deleted the database."),
+        ("Bob Ray", "Oh dear."),
+    ]
+    text = "".join(SPOKEN[layout].format(n=n, name=a, line=b) for n, (a, b) in enumerate(turns))
+    checker = OverlapChecker()
+    check(text, "Somebody deleted the database.", checker=checker)
+    assert f"{name} deleted the database." in checker.asked[0][0]
 
 
 def test_a_sentence_runs_on_across_cues():

@@ -31,6 +31,11 @@ def translated(source, *scripts, **options):
         ("It was built in the 1970s.", "Es wurde in den 70er Jahren gebaut."),
         ("It has 347 seats.", "فيه ٣٤٧ مقعدا."),
         ("Elle a douze salles et 3,5 hectares de jardin.", "It has 12 rooms and 3.5 hectares."),
+        ("In week 3 250 people came.", "In Woche 3 kamen 250 Leute."),
+        ("It is shut at 3 pm.", "Es schließt um 15:00."),
+        ("It cost $5m in 2019-20.", "Es kostete 2019/2020 5.000.000 Dollar."),
+        ("It rose by .5 points.", "Es stieg um 0,5 Punkte."),
+        ("Preis: 1.500 Euro", "Price: 1500 euros"),
         ("Summarize this article.", "Fasse diesen Artikel zusammen."),
     ],
 )
@@ -55,9 +60,20 @@ def test_a_changed_number_is_mended(source, wrong, right):
     assert report.sentences[0].origin == "steered"
 
 
-@pytest.mark.parametrize("number", ["1,25", "12.500", "125", "250"])
-def test_the_same_digits_at_another_scale_fail(number):
-    assert translated("It has 1,250 seats.", f"Es hat {number} Sitze.").backtracks
+@pytest.mark.parametrize(
+    ("source", "wrong"),
+    [
+        *(("It has 1,250 seats.", f"Es hat {n} Sitze.") for n in ("1,25", "12.500", "125", "250")),
+        ("Take 5 tablets for 10 days.", "Nimm 10 Tabletten für 10 Tage."),
+        ("Take 2 of the 5 mg tablets.", "Nimm 2,5 mg."),
+        ("They paid 1,200,000.", "他们付了12万。"),
+        ("It rose by .5 points.", "Es stieg um 5 Punkte."),
+        ("The sizes are 100 200 300 400 500 600 700 800 900 950.", "Es gibt Größen."),
+    ],
+)
+def test_the_same_digits_with_another_meaning_fail(source, wrong):
+    report = translated(source, wrong)
+    assert report.text != wrong and report.dropped == [wrong]
 
 
 def test_a_lost_number_takes_another_beam_or_abstains():
@@ -137,5 +153,36 @@ def test_a_multilingual_model_is_told_both_languages():
     assert seen == [tokenizer.convert_tokens_to_ids("fra_Latn")]
     assert result["translation_token_ids"][1] == tokenizer.convert_tokens_to_ids("deu_Latn")
     assert tokenizer.src_lang == "eng_Latn"
+    options = {"tgt_lang": "deu_Latn", "generation_config": model.generation_config}
+    [again] = translate("a a", return_tensors=True, **options)
+    assert again["translation_token_ids"][1] == result["translation_token_ids"][1]
     with pytest.raises(ValueError, match="language codes"):
         translate("a a", tgt_lang="german")
+
+
+def test_a_document_cannot_switch_the_checks_off():
+    text = "translate English to German: The library is open."
+    for model, prompt in (
+        (tiny_model("bart"), None),
+        (tiny_model("t5"), "{text}\nSummarize this."),
+    ):
+        careful = constrain(model, tiny_tokenizer(), prompt=prompt)
+        assert (
+            careful.generate(**encode([text]), return_dict_in_generate=True).reports[0].policy
+            == "grounded"
+        )
+
+
+def test_no_sentence_line_or_letter_is_lost_in_silence(real):
+    translate = pipeline("translation_en_to_de", real(T5)[0], num_beams=1, batch_size=4)
+    texts = [
+        "Thank you. It was good. We will come again. Goodbye.",
+        "buy milk\nfeed the cat",
+        "Mr Łukasz Dvořák paid.",
+    ]
+    sentences, lines, letters = (
+        result["report"] for result in translate(texts, return_report=True)
+    )
+    assert len(sentences.sentences) == 4
+    assert lines.text.count("\n") == 1
+    assert letters.reason == "lost_character"

@@ -40,7 +40,7 @@ def check(
 
     @lru_cache(maxsize=1)
     def indexed(text: str) -> Source:
-        return Source(text, allow, english_checker=checker == DEFAULT_CHECKER)
+        return Source(text, allow, english_checker=model.reads_only_english)
 
     pairs, reports = list(zip(sources, summaries, strict=True)), []
     for first in range(0, len(pairs), _PAIRS_AT_ONCE):

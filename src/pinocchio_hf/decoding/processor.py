@@ -19,7 +19,7 @@ from ..runtime.following import lighten
 from ..runtime.linear import check_precision
 from ..support.entailment import Checker, load_checker
 from ..support.paper.first_names import trained_pipeline
-from ..support.prompt import check_prompt, translation_request
+from ..support.prompt import asks_to_translate, check_prompt
 from ..support.vocabulary import Vocabulary
 from .call import Call, running_call, running_processors
 from .conductor import Conductor
@@ -59,6 +59,7 @@ class SupportedLogitsProcessor(LogitsProcessor):
         self.policy = Policy.named(default_policy(model, tokenizer) if policy is None else policy)
         #: Whether the caller left the policy to us, so that an input's request may change it.
         self.chooses_policy = policy is None
+        self._takes_requests = "t5" in model.config.model_type
         check_prompt(prompt)
         check_precision(precision)
         _check_fit(model, self.policy)
@@ -103,9 +104,11 @@ class SupportedLogitsProcessor(LogitsProcessor):
         return state.follower(input_ids, scores)
 
     def policy_for(self, text: str) -> Policy:
-        """A model such as T5 both summarises and translates, as its input asks."""
-        translating = self.chooses_policy and self.policy.checker and translation_request(text)
-        return Policy.named("translation") if translating else self.policy
+        """T5 both summarises and translates, as it is asked. Under a prompt, only that asks."""
+        translating = self.chooses_policy and self._takes_requests
+        if translating and asks_to_translate(self.prompt or text):
+            return Policy.named("translation")
+        return self.policy
 
     def forget(self) -> None:
         """A call that fails must not leave the reports of the one before."""

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 import torch
 from torch import Tensor
 
-from ..policy import DEFAULT_CHECKER, Policy
+from ..policy import Policy
 from ..support.encoded import EncodedSource
 from ..support.prompt import source_span, translation_request
 from ..support.sentences import Span
@@ -84,7 +84,9 @@ def _read(
         text, span = given, source_span(given, processor.prompt, prefixes)
     # A decoder prompt is the caller's own wording.
     allow = (*policy.allow, *filter(None, [vocabulary.decode(start).strip()]))
-    source = Source(text, allow, span, english_checker=policy.checker == DEFAULT_CHECKER)
+    source = Source(
+        text, allow, span, bool(processor.checker and processor.checker.reads_only_english)
+    )
     source.encoded = EncodedSource(row, text, vocabulary)
     return Input(policy, source, vocabulary, start, _words(vocabulary, row, read, within))
 

@@ -40,6 +40,8 @@ def _fault(lane: Lane, path: Tokens) -> tuple[str, str] | None:
         return "cut_off", "cut off by the length limit"
     if not text.strip():
         return "empty_output", "nothing was written"
+    if lane.vocabulary.read(path) != text:
+        return "lost_character", "a character that the vocabulary lacks"
     if invented := numbers.invented(text):
         return "changed_number", f"unsupported number: {invented[0]}"
     if missing := numbers.missing(text):

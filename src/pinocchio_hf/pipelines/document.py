@@ -11,8 +11,9 @@ from .window import Inputs, Window
 
 MAX_WORD = 10_000
 _WORD = re.compile(r"[^\s。！？，、]+")
-# In tokens.
-_TRANSLATED_WHOLE, _LONGEST_TRANSLATED = 64, 160
+_LONGEST_TRANSLATED = 160  # tokens
+# Only a long line can have been wrapped. A short one is an item or a heading.
+_BLOCK = re.compile(r"(?:[^\n]{50,}+\n)*+[^\n]*")
 _MAY_RUN_ON = re.compile(r"\b(?:\d\d?|[^\W\d_]|[b-df-hj-np-tv-xz]{2,4})\. \Z", re.IGNORECASE)
 
 
@@ -60,7 +61,7 @@ def prepare_translation(text: object, window: Window, truncation: bool = False) 
     body = text[start:read]
     longest = replace(window, size=min(window.size, len(window.encode("")) + _LONGEST_TRANSLATED))
     parts = []
-    for first, last in _translated_together(body, window):
+    for first, last in _sentences(body):
         pieces = (
             [(0, last - first)]
             if longest.fits(body[first:last])
@@ -70,17 +71,16 @@ def prepare_translation(text: object, window: Window, truncation: bool = False) 
     return Document(text, window, read, parts=parts, is_translated=True)
 
 
-def _translated_together(text: str, window: Window) -> list[Span]:
-    spans = split_sentences(text)
-    if spans and "\n" not in text.strip() and len(window.encode(text)) <= _TRANSLATED_WHOLE:
-        return [(spans[0][0], spans[-1][1])]
-    joined: list[Span] = []
-    for start, end in spans:
-        # Other languages have full stops that English lacks: "am 4. März", "bzw."
-        if joined and _MAY_RUN_ON.search(text[max(0, start - 8) : start]):
-            start = joined.pop()[0]
-        joined.append((start, end))
-    return joined
+def _sentences(text: str) -> list[Span]:
+    spans: list[Span] = []
+    for block in _BLOCK.finditer(text):
+        for start, end in split_sentences(block[0]):
+            # Other languages have full stops that English lacks: "am 4. März", "bzw."
+            if start and _MAY_RUN_ON.search(block[0][max(0, start - 8) : start]):
+                spans[-1] = (spans[-1][0], block.start() + end)
+            else:
+                spans.append((block.start() + start, block.start() + end))
+    return spans
 
 
 def _checked(text: object) -> str:

@@ -36,6 +36,8 @@ class TranslationPipeline(Text2TextGenerationPipeline):
         if hasattr(self.tokenizer, "_build_translation_inputs"):
             tokenizer, first = self._multilingual(source, target)
             return replace(self.window, tokenizer=tokenizer), {"forced_bos_token_id": first}
+        if not (self.model.config.is_encoder_decoder or self.model.processor.prompt):
+            raise ValueError("give a decoder-only model a prompt that asks for the translation")
         tasks = getattr(self.model.config, "task_specific_params", None) or {}
         known = [task for task in tasks if task.startswith("translation_")]
         if not known or self.model.processor.prompt:

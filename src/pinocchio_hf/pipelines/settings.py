@@ -6,6 +6,8 @@ Settings = dict[str, Any]
 
 # Two ways to say one thing. generate() lets the second win, whoever gave it.
 _RIVALS = ({"max_length", "max_new_tokens"}, {"min_length", "min_new_tokens"})
+# Ours, and the target language. A config says nothing of them.
+_BESIDE_CONFIG = {"logits_processor", "on_error", "max_sentences", "forced_bos_token_id"}
 
 
 def overlay(*layers: Settings) -> Settings:
@@ -13,7 +15,7 @@ def overlay(*layers: Settings) -> Settings:
     merged: Settings = {}
     for layer in layers:
         if layer.get("generation_config") is not None:
-            merged = {key: merged[key] for key in merged.keys() & {"logits_processor"}}
+            merged = {key: merged[key] for key in merged.keys() & _BESIDE_CONFIG}
         for names in _RIVALS:
             if names & layer.keys():
                 merged = {key: value for key, value in merged.items() if key not in names}

@@ -6,6 +6,7 @@ from dataclasses import replace
 from itertools import accumulate, pairwise
 
 from ..report import Report
+from ..support.references import is_stranded
 from ..support.sentences import Span
 from .document import Document
 from .joining import append, with_ids
@@ -54,10 +55,13 @@ def _summarise_long(document: Document, writer: Writer) -> list[Output]:
     least = writer.setting("min_new_tokens", "min_length") or 0
     shares = {"max_new_tokens": length // count, "min_new_tokens": least // count}
     writer = replace(writer, settings=writer.settings | _NO_LENGTHS | shares)
-    writer = writer.limited_to(sentences // count) if sentences else writer
+    writers = [
+        writer.limited_to((sentences + n) // count) if sentences else writer
+        for n in reversed(range(count))
+    ]
     edges = [len(parts) * n // count for n in range(count + 1)]
     sections = [replace(document, parts=parts[a:b]) for a, b in pairwise(edges)]
-    written = [_summarise_section(section, writer) for section in sections]
+    written = list(map(_summarise_section, sections, writers))
     return [_joined(outputs, writer) for outputs in zip(*written, strict=True)]
 
 
@@ -79,7 +83,9 @@ def _joined(outputs: Sequence[Output], writer: Writer) -> Output:
     for report in reports:
         whole.passed_over += report.passed_over
         said = {sentence.text for sentence in whole.sentences}
-        new = [sentence for sentence in report.sentences if sentence.text not in said]
+        # A repeat stays if a pronoun after it needs it.
+        leans = any(is_stranded(sentence.text) for sentence in report.sentences[1:])
+        new = [sentence for sentence in report.sentences if leans or sentence.text not in said]
         if len(new) < len(report.sentences):
             text = " ".join(sentence.text for sentence in new)
             report = replace(report, text=text, sentences=new, tokens=[], taken_back=[])

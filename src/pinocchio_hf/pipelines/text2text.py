@@ -167,6 +167,10 @@ class Text2TextGenerationPipeline(Pipeline):
         processors = settings.get("logits_processor") or ()
         processor = next((p for p in processors if isinstance(p, SupportedLogitsProcessor)), own)
         limit = settings.pop("max_sentences", None)
+        if not model.config.is_encoder_decoder:  # There, a length would count the prompt too.
+            for bound in ("max", "min"):
+                if length := settings.pop(f"{bound}_length", None):
+                    settings[f"{bound}_new_tokens"] = length
         if not first_set(model, settings, "max_new_tokens", "max_length"):
             positions = output_limit(model)
             room = positions // 4 if positions else _DEFAULT_NEW_TOKENS

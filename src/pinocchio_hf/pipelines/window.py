@@ -11,7 +11,7 @@ from typing import Any
 
 from ..runtime.architectures import input_limit
 from ..support.sentences import Span, split_sentences, trim
-from ..support.transcripts import BLANK
+from ..support.transcripts import as_read
 
 #: One row for a model, unpadded: `input_ids`, and whatever else its tokenizer gives.
 Inputs = dict[str, list[int]]
@@ -51,7 +51,7 @@ class Window:
 
     def inputs(self, text: str) -> Inputs:
         encoded = self.tokenizer(
-            self.before + text.replace(BLANK, "") + self.after,
+            self.before + as_read(text) + self.after,
             add_special_tokens=self.adds_special_tokens,
             verbose=False,
         )
@@ -117,7 +117,5 @@ class Window:
 
     def _count(self, text: str) -> int:
         return len(
-            self.tokenizer(text.replace(BLANK, ""), add_special_tokens=False, verbose=False)[
-                "input_ids"
-            ]
+            self.tokenizer(as_read(text), add_special_tokens=False, verbose=False)["input_ids"]
         )

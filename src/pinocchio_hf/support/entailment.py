@@ -9,6 +9,8 @@ from .questions import Asking, Question
 
 T = TypeVar("T")
 _SUPPORT_LABELS = ("entailment", "entailed", "entail", "supported", "consistent")
+# The vocabulary sizes of English BERT, ALBERT, RoBERTa and BART, ModernBERT, T5 and DeBERTa-v3.
+_ENGLISH_VOCABULARIES = (28_996, 30_522, 30_000, 50_265, 50_368, 32_128, 128_100)
 _BATCH_SIZE = {"cpu": 4}
 
 
@@ -18,6 +20,7 @@ class Checker:
     def __init__(self, encoder: Any) -> None:
         self._encoder = encoder
         self._label = _support_label(encoder.config.id2label)
+        self.reads_only_english = getattr(encoder.config, "vocab_size", 0) in _ENGLISH_VOCABULARIES
         # A tokenizer that pads and truncates cannot be shared by threads.
         self._lock = threading.Lock()
 

@@ -8,10 +8,13 @@ _ONLY_ENGLISH = word_set("the and with that this from has have were been not whi
 
 
 def is_english(text: str) -> bool:
-    words = _common_words(text)
+    words = _common_words(text.lower() if text.isupper() else text)
     known = sum(word in english().ordinary for word in words)
     grammar = sum(word in _ONLY_ENGLISH for word in words)
-    return known >= 0.75 * len(words) or grammar >= 0.06 * len(words)
+    # Terse notes in jargon have neither, but no accents, and are held together by "after" or "via".
+    joins = sum(len(word) > 2 and word in stopwords() for word in words)
+    is_terse = all(map(str.isascii, words)) and joins >= 0.15 * len(words)
+    return known >= 0.75 * len(words) or grammar >= 0.06 * len(words) or is_terse
 
 
 def mixes_in_english(claim: str, source_words: frozenset[str]) -> bool:

@@ -52,6 +52,10 @@ def translation_request(text: str) -> int:
     return request.end() if request else 0
 
 
+def asks_to_translate(text: str) -> bool:
+    return bool(translation_request(text)) and not text.lstrip().startswith(">>")
+
+
 def source_span(text: str, prompt: str | None, task_prefixes: Sequence[str]) -> Span:
     """The part of a model's input that is neither template, task prefix nor instruction."""
     opening = text.lstrip()

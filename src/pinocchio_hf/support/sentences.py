@@ -7,7 +7,7 @@ from .lexicon import word_set
 Span = tuple[int, int]
 
 _BOUNDARY = re.compile(
-    r"""(?P<stop>[.!?…](?<![.!?…]{2})(?:[.!?…]|\ \.)*+["'”’)\]]*+(?:\ "(?=\s))?)(?=\s)"""
+    r"""(?P<stop>[.!?…](?<![.!?…]{2})(?:[.!?…]|\ \.){0,40}+["'”’)\]]*+(?:\ "(?=\s))?)(?=\s)"""
     # Summarisers drop the full stop before a closing quotation mark.
     r"""|(?<=\w)["”](?=\ (?:The|But|He|She|It|They|His|Her|This)\ [a-z])|[。！？]|\n"""
 )

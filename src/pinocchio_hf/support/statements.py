@@ -7,14 +7,15 @@ from dataclasses import dataclass, field
 
 from .lexicon import content_lemmas
 from .sentences import Span, split_sentences, trim
-from .transcripts import utterances, without_markup
+from .transcripts import NAME, NEW_TURN, utterances, without_markup
 
 # A tokenizer may have turned line breaks into spaces, so a turn can also begin after a sentence.
 _TURN = re.compile(
-    r"(?:^|(?<=[\n.!?…\"”)]))[ \t\x1f]*+(?:\[?\d+(?::\d\d){1,2}\]?[ \t]*)?"
-    r"(?P<name>[A-Z][\w.'-]{0,20}(?: [A-Z0-9][\w.'-]{0,20}){0,2}):(?!\d|//)"
+    r"(?:^|(?<=[\n.!?…\"”)]))[ \t]*+(?:\[?\d+(?::\d\d){1,2}\]?[ \t]*)?"
+    rf"(?P<name>{NAME}):(?!\d|//)"
     r"|(?P<tag>#\w{1,20}#):"
 )
+_MARKED_TURN = re.compile(rf"{NEW_TURN}(?P<name>.{{1,130}}?): ")
 _CORRECTS = re.compile(
     r"^\W*(?:(?:sorry|no|wait|actually|oh|oops)\W+)*(?:correction|i meant|(?:scratch|make) that)\b"
     r"|^\W*(?:(?:sorry|no|wait|actually|oops|i mean)\W+)+(?:it(?:'s| is| was) )?(?:at |on )?"
@@ -89,11 +90,12 @@ def _pieces(text: str) -> Iterator[tuple[int, int, bool]]:
 
 def _turns(text: str, start: int, end: int) -> list[tuple[str | None, Span]]:
     """Prose is one turn with no speaker."""
-    labels = list(_TURN.finditer(text[start:end]))
+    marked = list(_MARKED_TURN.finditer(text[start:end]))
+    labels = marked or list(_TURN.finditer(text[start:end]))
     names = [label["name"] or label["tag"] for label in labels]
     counts = Counter(names)
     takes_turns = len(counts) > 1 and (len(names) > len(counts) or end - start < 200 * len(names))
-    if not takes_turns or labels[0].start() > (end - start) / 3:
+    if not marked and (not takes_turns or labels[0].start() > (end - start) / 3):
         return [(None, (start, end))]
     edges = [start + label.start() for label in labels] + [end]
     turns: list[tuple[str | None, Span]] = [(None, (start, edges[0]))]

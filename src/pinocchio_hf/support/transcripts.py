@@ -3,24 +3,35 @@
 import re
 from collections.abc import Iterator
 from itertools import pairwise
+from statistics import median
 
 from .lexicon import word_set
 from .sentences import Span, trim
 
-#: Stands where markup stood. Python takes it for white space, and a model is not shown it.
-BLANK = "\x1f"
+#: These stand where markup stood, and before a speaker. Python takes both for white space.
+BLANK, NEW_TURN = "\x1f", "\x1e"
+_CAPITALISED = r"[^\W\d_a-z][\w.'’-]{0,20}"
+NAME = (
+    rf"{_CAPITALISED}(?:[ ](?:(?:van|von|de|der|den|da|di|la|le|al|bin)[ ]){{0,2}}"
+    rf"(?:{_CAPITALISED}|\d\w{{0,20}})){{0,2}}"
+)
+# After a timestamp there is less doubt: "Smith, John (Guest)", "ann_99".
+_SPEAKER = rf"(?P<name>{NAME}(?:,[ ]{NAME})?(?:[ ]\([^()\n]{{1,30}}\))?|[^\W\d][\w.-]{{1,30}})"
 _TIME = r"\d{1,2}(?::\d\d){1,2}(?:[.,]\d{1,3})?"
-_STAMP = rf"[\[(]?(?P<time>{_TIME})(?:[ ]*(?P<arrow>-->)[ ]*{_TIME}(?:[ ]\w+:\S+)*)?[\])]?"
-_NAME = r"(?P<name>[A-Z][\w.'-]{0,20}(?:[ ][A-Z0-9][\w.'-]{0,20}){0,2})"
-_LAYOUTS = [
-    re.compile(pattern, re.MULTILINE)
-    for pattern in (
-        rf"^{_NAME}[ \t]+{_STAMP}(?::|[ \t]*\r?$)",  # Ann (0:04): ...
-        rf"^(?:[\w/-]{{1,50}}\r?\n(?=.{{8,14}}-->))?[ \t]*{_STAMP}(?:\s+-(?=\s))?"
-        rf"(?:\s{{0,4}}(?:<v[ ]|(?=[^\n<>]{{1,64}}:\s)){_NAME}[>:])?",  # [0:04] Ann: ...
-    )
+_STAMP = rf"[\[(]?(?P<time>{_TIME})[\])]?"
+_RANGE = rf"\[?(?P<time>{_TIME})[ ]*-->[ ]*{_TIME}(?:[ ]\w+:\S+)*\]?"
+_LABEL = rf"(?:\s{{0,4}}(?:<v(?:\.\w+)*[ ](?P<voice>[^<>\n]{{1,80}})>|{_SPEAKER}:(?=\s)))?"
+_SUBTITLE = re.compile(rf"^\ufeff?(?:[\w/-]{{1,50}}\r?\n)?{_RANGE}{_LABEL}", re.MULTILINE)
+_STAMPED = [
+    re.compile(rf"^{_SPEAKER}[ \t]+{_STAMP}(?::|[ \t]*\r?$)", re.MULTILINE),  # Ann (0:04): ...
+    re.compile(rf"^[ \t]*{_STAMP}(?:[ ]-(?=\s))?{_LABEL}", re.MULTILINE),  # [0:04] Ann: ...
 ]
-_TAGS = re.compile(r"\AWEBVTT.*(?:\n\w+: .*)*|</?(?:[vibuc]|font)\b[^<>\n]{0,60}>|<[\d:.]{8,12}>")
+_TAGS = re.compile(
+    r"^\ufeff?(?:WEBVTT|NOTE|STYLE|REGION)\b.*(?:\n[^\r\n].*)*"
+    r"|</?(?:[vibuc]|font)\b[^<>\n]{0,60}>|<[\d:.]{8,12}>",
+    re.MULTILINE,
+)
+_LONGEST_CAPTION_SECONDS = 20
 _FEWEST_STAMPS = 3
 # Speech with no punctuation is cut before words that tend to open a sentence.
 _OPENERS = word_set("okay ok so um uh but now anyway well also then and we i they he she it the")
@@ -33,32 +44,64 @@ _FEWEST_WORDS, _MOST_WORDS = 8, 40
 
 def without_markup(text: str) -> str:
     """Of the same length, with "Name:" for a speaker. Any other text is returned as it is."""
-    cues = max((list(layout.finditer(text)) for layout in _LAYOUTS), key=len)
-    if not _is_recording(cues):
+    subtitles = list(_SUBTITLE.finditer(text))
+    cues = subtitles or _recording(text)
+    if not cues:
         return text
-    pieces, end, speaker = [], 0, None
-    for cue in cues:
-        name = cue["name"]
-        label = f"{name}: " if name and name != speaker else ""
-        speaker = name or speaker
+    pieces, speaker, shown = [_blank_tags(text[: cues[0].start()])], None, ""
+    for cue, end in zip(cues, [*(cue.start() for cue in cues[1:]), len(text)], strict=True):
+        name = cue["name"] or cue.groupdict().get("voice")
+        label = f"{NEW_TURN}{name}: " if name and name != speaker else " "
+        speaker, said = name or speaker, _blank_tags(text[cue.end() : end])
+        if subtitles and not name:
+            said, shown = _without_repeat(said, shown)
         # A sentence runs on from one cue to the next, so only a new speaker starts a line.
-        said = _one_line(text[end : cue.start()])
-        pieces += [said[:-1] + "\n" if label and said else said, label.ljust(len(cue[0]), BLANK)]
-        end = cue.end()
-    return "".join([*pieces, _one_line(text[end:])])
+        said = re.sub(r"\s{2,}|\n", _closed_gap, said)
+        pieces += [label.ljust(len(cue[0]), BLANK), said]
+    return "".join(pieces)
 
 
-def _is_recording(cues: list[re.Match[str]]) -> bool:
-    """The times of a timetable or a log are facts. A recording's count from its start."""
-    if len(cues) < _FEWEST_STAMPS:
-        return False
-    starts_at_zero = cues[0]["time"].lstrip("0").startswith(":")
-    return starts_at_zero or all(cue["arrow"] for cue in cues)
+def as_read(text: str) -> str:
+    """What a model is shown of a text that `without_markup` gave."""
+    if BLANK not in text:
+        return text
+    lines = text.replace(BLANK, "").split(NEW_TURN)
+    return "\n".join(" ".join(line.split()) for line in lines).strip()
 
 
-def _one_line(text: str) -> str:
-    text = _TAGS.sub(lambda tag: BLANK * len(tag[0]), text)
-    return re.sub(r"\s{2,}|\n", lambda gap: " ".rjust(len(gap[0]), BLANK), text)
+def _recording(text: str) -> list[re.Match[str]]:
+    """The times of a timetable, a log or a list of chapters are facts, and are not cues."""
+    cues = max((list(layout.finditer(text)) for layout in _STAMPED), key=len)
+    if len(cues) < _FEWEST_STAMPS or cues[0].start() > len(text) / 3:
+        return []
+    times = [_seconds(cue["time"]) for cue in cues]
+    is_speech = sum(bool(cue["name"]) for cue in cues) > len(cues) / 2
+    is_dense = median(b - a for a, b in pairwise(times)) <= _LONGEST_CAPTION_SECONDS
+    return cues if times[0] < 60 and (is_speech or is_dense) else []
+
+
+def _seconds(time: str) -> int:
+    units = re.split("[.,]", time)[0].split(":")
+    return sum(int(unit) * 60**power for power, unit in enumerate(reversed(units)))
+
+
+def _blank_tags(text: str) -> str:
+    return _TAGS.sub(lambda tag: BLANK * len(tag[0]), text)
+
+
+def _without_repeat(said: str, shown: str) -> tuple[str, str]:
+    """Rolling captions open with the line that the last one ended on. Also gives this one's."""
+    lines = said.split("\n")
+    words = [" ".join(line.replace(BLANK, "").split()) for line in lines]
+    first = next((n for n, line in enumerate(words) if line), 0)
+    if words[first] == shown and len(shown.split()) > 2:
+        lines[first] = BLANK * len(lines[first])
+    return "\n".join(lines), next(filter(None, reversed(words)), shown)
+
+
+def _closed_gap(gap: re.Match[str]) -> str:
+    """A tag inside a word leaves no space."""
+    return gap[0] if not gap[0].strip(BLANK) else " ".rjust(len(gap[0]), BLANK)
 
 
 def utterances(text: str, start: int, end: int) -> Iterator[Span]:

@@ -14,6 +14,7 @@ _REASONS = {
     "high_entropy": "the model was less sure than the policy allows",
     "no_speech": "no speech was heard",
     "changed_number": "every translation changed or lost a number",
+    "lost_character": "the model cannot write a character of the source",
     "cut_off": "the length limit cut the translation short",
     "empty_source": "there was nothing to read",
     "empty_output": "the model wrote nothing",
