@@ -91,6 +91,18 @@ def test_the_distribution_sums_to_one_and_gives_padding_nothing():
     assert not probabilities[1, :, len(TOKENIZER.for_input(inputs, 1)) :].any()
 
 
+def test_attention_is_the_papers_formula():
+    model, inputs = network(), tokenize(TEXTS[1], text_target="Quux met Zorblat.")
+    output = model(**inputs, use_cache=True)
+    states = model.get_encoder()(**inputs).last_hidden_state[0]
+    cache = next(value for value in output.values() if isinstance(value, hf.Cache))
+    lstm = cache.self_attention_cache.layers[0]
+    state = torch.cat([lstm.keys[0, 0, -1], lstm.values[0, 0, -1]])
+    covered = output.coverage[0, -1, :, None] * model.coverage_feature
+    scores = model.score((model.encoder.features(states) + model.query(state) + covered).tanh())
+    assert torch.allclose(output.cross_attentions[-1][0, 0, -1], scores[:, 0].softmax(0), atol=1e-6)
+
+
 def test_the_loss_is_the_likelihood_and_the_weighted_coverage_loss():
     model, inputs = network(), tokenize(TEXTS[1], text_target="Quux met Zorblat.")
     model.config.coverage_weight = 0.5

@@ -47,7 +47,8 @@ class Encoder(nn.Module):
         states, hidden, cell = self._read(self.embed(input_ids), mask)
         states = self.dropout(states)
         initial = torch.cat([self.reduce_cell(cell), self.reduce_hidden(hidden)], -1).relu()
-        return EncodedSource(states, self.features(states), input_ids, mask, initial)
+        # Doubled once, here, for the decoder's sigmoid form of tanh.
+        return EncodedSource(states, 2 * self.features(states), input_ids, mask, initial)
 
     def _read(self, embedded: Tensor, mask: Tensor) -> tuple[Tensor, Tensor, Tensor]:
         """Every state, and both directions' last hidden and cell states.

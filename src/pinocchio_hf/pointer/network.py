@@ -84,8 +84,17 @@ class PointerGeneratorForConditionalGeneration(PointerModel):
         )
 
     def _attend(self, state: Tensor, source: EncodedSource, coverage: Tensor) -> Tensor:
-        """v tanh(x) is 2 v sigmoid(2x) less a constant, and a CPU's sigmoid is much the faster."""
-        doubled = torch.add(2 * self.query(state)[:, None], source.features, alpha=2)
+        """softmax(v tanh(W_h h + W_s s + w_c c)), in the form that is quickest on a CPU.
+
+        v tanh(x) is 2 v sigmoid(2x) less a constant, and the encoder has doubled its term. One
+        matrix product adds the other two, so the backward pass makes no source-sized temporaries.
+        """
+        amounts, terms = [torch.ones_like(coverage)], [self.query(state)]
         if self.config.use_coverage:
-            doubled.addcmul_(2 * coverage[..., None].to(doubled.dtype), self.coverage_feature)
+            amounts.append(coverage)
+            terms.append(self.coverage_feature.expand_as(terms[0]))
+        dtype = source.features.dtype
+        doubled = source.features.baddbmm(
+            torch.stack(amounts, 2).to(dtype), 2 * torch.stack(terms, 1).to(dtype)
+        )
         return attend(2 * self.score(doubled.sigmoid_())[..., 0], source.source_mask)
