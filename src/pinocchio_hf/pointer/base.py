@@ -9,7 +9,8 @@ from transformers import DynamicCache, EncoderDecoderCache, GenerationMixin, Pre
 from transformers.modeling_outputs import Seq2SeqLMOutput
 from transformers.utils import ModelOutput
 
-from .mixture import IMPOSSIBLE, final_distribution, overlap, widened
+from ..runtime.coverage import overlap
+from .mixture import IMPOSSIBLE, final_distribution, widened
 
 _CACHE = "cache" if "cache" in Seq2SeqLMOutput.__dataclass_fields__ else "past_key_values"
 _IGNORED = -100
@@ -114,7 +115,7 @@ class PointerModel(PreTrainedModel, GenerationMixin):
                 labels >= steps.vocabulary.shape[-1], self.config.unk_token_id
             )
         loss = -(logits.gather(-1, targets[..., None])[..., 0] * share).sum()
-        repeated = (overlap(steps.attention, steps.coverage).sum(-1) * share).sum()
+        repeated = (overlap(steps.attention, steps.coverage) * share).sum()
         if self.config.use_coverage:
             loss = loss + self.config.coverage_weight * repeated
         return {"loss": loss, "coverage_loss": repeated}

@@ -44,8 +44,3 @@ def widened(log_probs: Tensor, width: int) -> Tensor:
 def attend(scores: Tensor, mask: Tensor) -> Tensor:
     """A float32 distribution over the source, with nothing on padding."""
     return scores.float().masked_fill(~mask, torch.finfo(torch.float32).min).softmax(-1)
-
-
-def overlap(attention: Tensor, coverage: Tensor) -> Tensor:
-    """The attention that each place has had before. Its sum is the coverage loss."""
-    return torch.minimum(attention, coverage)
