@@ -78,10 +78,10 @@ def _runs(text):
             run = []
 
 
-def cases(papers, tuning=False):
-    """Each concept, with the five papers of its part that use the phrase most."""
+def cases(papers, tuning=False, skip=0):
+    """Each concept after the first `skip`, with the five papers of its part that use it most."""
     pool = papers[-HELD_OUT:]
-    concepts = commonest_phrases(pool)[:CONCEPTS]
+    concepts = commonest_phrases(pool)[skip : skip + CONCEPTS]
     if tuning:
         pool, reported = papers[:-HELD_OUT], set(concepts)
         concepts = [c for c in commonest_phrases(pool) if c not in reported]

@@ -1,6 +1,6 @@
 """Descriptions of held-out concepts for blind rating, and ROUGE against written descriptions.
 
-    python benchmarks/concepts_describe.py rate PAPERS.jsonl OUTPUT.jsonl
+    python benchmarks/concepts_describe.py rate PAPERS.jsonl OUTPUT.jsonl [SKIP]
     python benchmarks/concepts_describe.py rouge CONCEPTS.jsonl OUTPUT.jsonl
 
 concepts_data.py says what PAPERS.jsonl holds. Each row of CONCEPTS.jsonl has `id`, `concept`,
@@ -67,9 +67,9 @@ def print_figures(rows):
 
 
 if __name__ == "__main__":
-    task, data, output = sys.argv[1:]
+    task, data, output, *skip = sys.argv[1:]
     if task == "rate":
-        chosen = list(cases(read(data)))
+        chosen = list(cases(read(data), skip=int(*skip)))
         jobs = [(name, name, papers, system, None) for system in SYSTEMS for name, papers in chosen]
     else:
         jobs = [

@@ -52,16 +52,11 @@ def test_the_prompt_is_not_evidence():
     assert "sport" not in report.text + report.source
 
 
-def test_a_definition_begun_for_the_model_is_checked_and_marked_as_steered():
-    papers = ["It is slow to use tide pooling to fill gaps, as is often used here."]
-    scripts = "Storms.", "Tide pooling is used to fill gaps."
-    report = described(*scripts, papers=papers)
-    assert (report.sentences[0].text, report.sentences[0].origin) == (scripts[1], "steered")
-    assert report.sentences[0].citations[0].paper == "paper 1"
-    assert (
-        "boats"
-        not in described("Storms.", "Tide pooling is used to fill boats.", papers=papers).text
-    )
+def test_a_passing_use_is_not_made_into_a_definition():
+    papers = ["It is a slow method to fill gaps with tide pooling.", PAPERS["storms"]]
+    report = described(forced := "Tide pooling is a method to fill gaps.", papers=papers)
+    assert report.text and forced not in report.text
+    assert forced in report.dropped
 
 
 @pytest.mark.parametrize("policy", ["grounded", "words", "off"])

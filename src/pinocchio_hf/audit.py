@@ -4,13 +4,13 @@ from collections.abc import Sequence
 from functools import lru_cache
 from typing import Any
 
+from .aliases import Span
 from .policy import DEFAULT_CHECKER
 from .report import Report, Sentence
 from .support.clauses import claims
 from .support.entailment import load_checker
 from .support.lexicon import WORD, content_lemmas
 from .support.questions import Asking, together
-from .support.sentences import Span
 from .support.source import MAX_CHARACTERS, Source
 from .support.verifier import audit
 

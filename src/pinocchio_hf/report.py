@@ -3,10 +3,11 @@
 from dataclasses import asdict, dataclass, field
 from typing import Any, Literal
 
+from .aliases import Span
+
 # Format 2 added fields, each with a default, so format 1 opens as it is.
 FORMAT = 2
 Origin = Literal["model", "steered", "copied"]
-Span = tuple[int, int]
 
 
 @dataclass

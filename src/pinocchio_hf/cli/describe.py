@@ -5,17 +5,13 @@ from collections.abc import Iterator
 from typing import Any
 
 from ..report import Citation, Report
+from ..viewer.facts import REASONS
 from .explanation import verdict
 from .loading import generation_from, given, policy_from, prepare_to_load
 from .papers import PAGE_BREAK, read_papers
 from .showing import explains_instead, showing
 from .terminal import printable, tell
 from .writing import to_json
-
-_REASONS = {
-    "not_discussed": "no paper names the concept: if they use another name, give it with --alias",
-    "only_mentioned": "the papers name the concept only in passing",
-}
 
 
 def run(args: Namespace) -> int:
@@ -43,7 +39,7 @@ def run(args: Namespace) -> int:
     elif not explains_instead(args) and not report.abstained:
         print(printable("\n".join(_lines(report, papers))))
     if report.abstained:
-        why = _REASONS.get(report.reason or "")
+        why = REASONS.get(report.reason or "")
         tell(f"abstained ({report.reason})" + (f": {why}" if why else ""))
     return 0
 

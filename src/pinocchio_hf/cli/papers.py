@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from .options.groups import FORMATS
-from .reading import MAX_BYTES, Row, format_of, read_document, read_rows
+from .reading import MAX_BYTES, Row, files_at, format_of, read_document, read_rows
 from .tables import find_column
 from .terminal import first_line, tell
 
@@ -19,7 +19,7 @@ _SUFFIXES = (*FORMATS, ".pdf")
 def read_papers(args: Namespace) -> dict[str, str]:
     """By name: a file's path, or a row's `id`, `title` or line."""
     papers: dict[str, str] = {}
-    for file in dict.fromkeys(file for path in args.files for file in _files(path)):
+    for file in dict.fromkeys(file for path in args.files for file in files_at(path, _SUFFIXES)):
         for row in _rows(file, args):
             try:
                 if row.error:
@@ -53,22 +53,6 @@ def paper_text(paper: Any, column: str = "text") -> str:
 def field_of(record: dict[str, Any], name: str) -> Any:
     found = find_column(record, name)
     return None if found is None else record[found]
-
-
-def _files(path: str) -> list[str]:
-    if path == "-" or not Path(path).is_dir():
-        return [path]
-    visible = [
-        str(file)
-        for file in sorted(Path(path).rglob("*"))
-        if file.is_file() and not any(p.startswith(".") for p in file.relative_to(path).parts)
-    ]
-    known = [file for file in visible if file.lower().removesuffix(".gz").endswith(_SUFFIXES)]
-    if not known:
-        raise ValueError(f"{path}: no file there ends in {', '.join(_SUFFIXES)}")
-    if len(known) < len(visible):
-        tell(f"{path}: skipped {len(visible) - len(known)} file(s) of other kinds")
-    return known
 
 
 def _rows(file: str, args: Namespace) -> list[Row]:

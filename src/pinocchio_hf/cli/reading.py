@@ -5,7 +5,7 @@ import io
 import sys
 import zlib
 from argparse import Namespace
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -29,7 +29,7 @@ class Row:
 
 def read_rows(args: Namespace, columns: Sequence[str], tables_only: bool = False) -> list[Row]:
     """A bad row keeps its place, with an error. A bad table, or no good row at all, is raised."""
-    files = [file for path in args.files for file in _files(path, args.output)]
+    files = [file for path in args.files for file in files_at(path, FORMATS, args.output)]
     rows = []
     for file in files:
         if format_of(file, args.format) == "text" and len(columns) == 1 and not tables_only:
@@ -62,7 +62,7 @@ def format_of(file: str, given: str | None = None) -> str:
     return given or FORMATS.get(_suffix(file), "text")
 
 
-def _files(path: str, output: str | None) -> list[str]:
+def files_at(path: str, suffixes: Collection[str], output: str | None = None) -> list[str]:
     if path == "-" or not Path(path).is_dir():
         return [path]
     inside = [
@@ -72,9 +72,9 @@ def _files(path: str, output: str | None) -> list[str]:
         and not any(part.startswith(".") for part in file.relative_to(path).parts)
         and not (output and file.resolve() == Path(output).resolve())
     ]
-    known = [str(file) for file in inside if _suffix(file.name) in FORMATS]
+    known = [str(file) for file in inside if _suffix(file.name) in suffixes]
     if not known:
-        raise ValueError(f"{path}: no file there ends in {', '.join(FORMATS)}")
+        raise ValueError(f"{path}: no file there ends in {', '.join(suffixes)}")
     if len(known) < len(inside):
         tell(f"{path}: skipped {len(inside) - len(known)} file(s) of other kinds")
     return known

@@ -56,7 +56,7 @@ class Systems:
         return rows
 
     def _beam_count(self) -> int:
-        from ..pipelines.settings import task_defaults
+        from ..settings import task_defaults
 
         model = self.plain.model
         settings = task_defaults(model, self.plain.task)[1] | self.settings

@@ -15,8 +15,7 @@ from .linking import carries_on, points_back
 from .names import Names
 
 SENTENCES = 3
-# What an origin is worth in the choice of the first sentence. A steered one has the form of a
-# definition whatever it says, so its form counts for less.
+# What an origin is worth in the choice of the first sentence.
 _FAVOUR = {"model": 0.1, "steered": -0.15, "copied": 0.0}
 _WORTH_ADDING = 0.45
 _REPEATS, _SAME_WORDING = 0.6, 0.85

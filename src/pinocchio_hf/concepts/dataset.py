@@ -79,7 +79,7 @@ def describer_examples(
 ) -> Examples[tuple[str, str]]:
     """(input, description) pairs. The input is what `describe` would give the model."""
     examples: Examples[tuple[str, str]] = Examples()
-    ranker, fit = load_ranker(ranker), fits([PROMPT], tokenizer, MAX_SOURCE_TOKENS)
+    ranker, fit = load_ranker(ranker), fits(PROMPT, tokenizer, MAX_SOURCE_TOKENS)
     for record, passages in _tractable(records, min_recall, examples.left_out):
         description = " ".join(record.description.split())
         if len(description) < min_characters:

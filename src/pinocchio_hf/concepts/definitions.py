@@ -2,12 +2,14 @@
 
 import re
 
+from ..report import Sentence
 from ..support.lexicon import content_lemmas
 from .forms import IS_A, best_form
 from .names import Names
 
 #: The score from which a sentence is a definition, and from which it at least tells of the concept.
 DEFINES, TELLS = 0.7, 0.3
+_SLACK, _NEW_WORDS = 0.1, 1
 
 _PRAISE = re.compile(
     r"\b(?:important|difficult|challeng\w+|hard|popular|crucial|key|essential|necessary|central|"
@@ -45,3 +47,20 @@ def definition_score(sentence: str, names: Names) -> float:
 def tells_of(sentence: str, names: Names) -> bool:
     """Whether it does more than name the concept, however clumsily."""
     return best_form(sentence, names)[0] >= TELLS
+
+
+def overstates(sentence: Sentence, source: str, names: Names) -> bool:
+    """Whether a model has made a definition of what its evidence says in passing.
+
+    Checkers pass "X is a method of reordering" where a paper only reorders with X.
+    """
+    if sentence.origin == "copied" or not sentence.evidence or not names.is_in(sentence.text):
+        return False
+    said = best_form(sentence.text, names)[0]
+    evidence = [source[start:end] for start, end in sentence.evidence]
+    words = set(content_lemmas(re.sub(names.pattern, "", sentence.text)))
+    return said >= TELLS and not any(
+        best_form(text, names)[0] >= min(said, DEFINES) - _SLACK
+        and len(words.difference(content_lemmas(text))) <= _NEW_WORDS
+        for text in evidence
+    )

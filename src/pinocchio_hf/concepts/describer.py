@@ -5,21 +5,21 @@ from dataclasses import replace
 from os import PathLike
 from typing import Any
 
-from ..pipelines.settings import overlay
-from ..policy import DEFAULT_CHECKER, Policy
+from ..decoding.mixin import constrain
+from ..policy import Policy
 from ..report import Report, Sentence
 from ..runtime.architectures import input_limit
+from ..settings import overlay
 from ..support.prompt import check_prompt
 from ..support.source import Source
 from ..support.verifier import find_evidence
-from .composing import SENTENCES, Point, compose, copies, defining_first, points
-from .definitions import DEFINES, tells_of
+from .composing import SENTENCES, compose, copies, defining_first, points
+from .definitions import overstates, tells_of
 from .loading import DEFAULT_MODEL, DEFAULT_RANKER, load_model, load_ranker
 from .names import Names
 from .passages import Papers, named, split_passages
-from .prompts import MAX_SOURCE_TOKENS, PROMPT, QUESTION, fits
+from .prompts import MAX_SOURCE_TOKENS, PROMPT, fill, fits
 from .selection import PASSAGES, best, mentions, ranked
-from .writer import Writer
 
 # Definitions repeat short phrases, and a ban on repeated trigrams makes a model misspell them.
 _GENERATION = {"num_beams": 3, "max_new_tokens": 80, "min_length": 5, "no_repeat_ngram_size": 6}
@@ -62,51 +62,48 @@ def describe(
         return Report("", "", policy.name, abstained=True, reason=reason)
 
     model, tokenizer = load_model(model, tokenizer, device)
-    fit = fits([prompt, QUESTION], tokenizer, input_limit(model) or MAX_SOURCE_TOKENS)
+    fit = fits(prompt, tokenizer, input_limit(model) or MAX_SOURCE_TOKENS)
     selection = best(ranked(given, found, load_ranker(ranker, device)), passages, fit)
     if not selection.passages:
         raise ValueError("no passage fits the model's window beside the prompt")
-    writer = Writer(
-        model, tokenizer, policy, precision, overlay(_GENERATION, generation), selection
-    )
-    source = Source(selection.text, english_checker=policy.checker == DEFAULT_CHECKER)
-    draft = writer.draft(prompt)
-    drafted, dropped = points(draft.sentences, selection.names), list(draft.dropped)
-    if fallback and (policy.checks_tokens or policy.checker is not None):
-        others, failed = _alternatives(drafted, writer, source)
+    # The source is the passages alone, and all of them: none is to be taken for a request.
+    model = constrain(model, tokenizer, policy, prompt="{text}", precision=precision)
+    asked = fill(prompt, selection.names.concept, selection.text)
+    [draft] = model.generate(
+        **tokenizer(asked, return_tensors="pt", verbose=False).to(model.device),
+        **overlay(_GENERATION, generation) | {"return_dict_in_generate": True},
+        source=selection.text,
+    ).reports
+    checker = model.processor.checker
+    source = Source(selection.text, english_checker=bool(checker and checker.reads_only_english))
+    drafted = [
+        p
+        for p in points(draft.sentences, selection.names)
+        if not any(
+            overstates(sentence, selection.text, selection.names) for sentence in p.sentences
+        )
+    ]
+    if fallback and policy.needs_source:
+        # A copy is supported as it stands, but only decoding can put it to a user's own checks.
+        others = [] if policy.required else list(copies(source, selection.names, bool(checker)))
         most = policy.max_sentences or SENTENCES
         sentences = compose(drafted, others, selection.names, source, most)
         tells = any(tells_of(sentence.text, selection.names) for sentence in sentences)
         if not tells and len(found) < _IN_PASSING:
             sentences, draft = [], replace(draft, reason="only_mentioned")
-        kept = " ".join(sentence.text for sentence in sentences)
-        wanted = [s.text for s in draft.sentences if s.origin != "copied"]
-        dropped += [text for text in wanted if text not in kept] + failed
     else:
         sentences = [sentence for point in defining_first(drafted) for sentence in point.sentences]
     for sentence in sentences:
         # A policy with no sentence check names no evidence: cite where the words came from.
         spans = sentence.evidence or [s.span for s in find_evidence(sentence.text, source)]
         sentence.citations = selection.citations(spans, texts)
-    return _report(draft, sentences, dropped)
+    return _report(draft, sentences)
 
 
-def _alternatives(
-    drafted: list[Point], writer: Writer, source: Source
-) -> tuple[list[Point], list[str]]:
-    """Sentences to use beside the draft or in its place, and the attempts that failed."""
-    policy, names = writer.policy, writer.selection.names
-    checked = policy.checker is not None
-    # A copy is supported as it stands, but only decoding can put it to a user's own checks.
-    others = [] if policy.required else list(copies(source, names, checked))
-    if not checked or any(point.form > DEFINES + 0.05 for point in [*drafted, *others]):
-        return others, []
-    steered, failed = writer.steered()
-    return others + [Point.of([sentence], names) for sentence in steered], failed
-
-
-def _report(draft: Report, sentences: list[Sentence], dropped: list[str]) -> Report:
+def _report(draft: Report, sentences: list[Sentence]) -> Report:
     text = " ".join(sentence.text for sentence in sentences)
+    wanted = [sentence.text for sentence in draft.sentences if sentence.origin != "copied"]
+    dropped = draft.dropped + [each for each in wanted if each not in text]
     scores = [sentence.score for sentence in sentences if sentence.score is not None]
     is_checked = bool(sentences) and all(sentence.supported for sentence in sentences)
     report = replace(

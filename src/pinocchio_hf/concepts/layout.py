@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterator
 from itertools import chain
 
-from ..report import Span
+from ..aliases import Span
 
 _LINE = re.compile(r"[^\n\r\f]*(?:\r\n|[\n\r\f])?")
 _SECTION_NUMBER = r"(?:\d{1,2}|[A-Z]|[IVX]{1,4})(?:\.\d{1,2}){0,3}\.?\s+"

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import accumulate, pairwise
 
-from ..report import Span
+from ..aliases import Span
 from ..support.sentences import split_sentences
 from .cleaning import clean
 from .layout import paragraphs

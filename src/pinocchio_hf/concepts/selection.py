@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from statistics import fmean, pstdev
 from typing import Any
 
-from ..report import Citation, Span
+from ..aliases import Span
+from ..report import Citation
 from .aliases import names_by_paper
 from .definitions import definition_score
-from .linking import carries_on, points_back
 from .names import Names
 from .passages import Excerpt, Passage
 from .ranker import score_texts
@@ -30,18 +30,6 @@ class Selection:
     @property
     def text(self) -> str:
         return _BETWEEN_PASSAGES.join(passage.text for passage in self.passages)
-
-    @property
-    def remarks(self) -> list[str]:
-        """Each sentence that names the concept, with a neighbour that belongs to it."""
-        remarks = []
-        for passage in self.passages:
-            texts = ["", *(sentence.text for sentence in passage.sentences), ""]
-            for before, text, after in zip(texts, texts[1:], texts[2:], strict=False):
-                if self.names.is_in(text):
-                    parts = before * points_back(text), text, after * carries_on(after)
-                    remarks.append(" ".join(filter(None, parts)))
-        return remarks
 
     def citations(self, evidence: Sequence[Span], papers: dict[str, str]) -> list[Citation]:
         """The papers' own text behind these ranges of `text`, one citation for each passage."""

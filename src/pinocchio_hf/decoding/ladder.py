@@ -3,6 +3,7 @@
 from collections.abc import Generator
 from typing import Any
 
+from ..aliases import Tokens
 from ..support.clauses import cuts, has_final_mark, is_malformed, without_label
 from ..support.lexicon import content_lemmas
 from ..support.questions import Asking, together
@@ -12,7 +13,6 @@ from ..support.verifier import Support, assess, trust
 from .copying import Copier, Step
 from .lane import Lane
 from .output import Output
-from .search import Tokens
 from .steering import Steering
 from .summary import Summary, Wording
 

@@ -5,13 +5,14 @@ from dataclasses import replace
 from functools import cached_property, partial
 from typing import Any
 
+from ..aliases import Tokens
 from ..runtime.decoder import Decoder
 from ..runtime.hearing import Sound
 from ..support.clauses import claims, has_final_mark
 from ..support.gate import Gate, Verdict
 from .call import Call
 from .round import only
-from .search import Attempt, Search, Tokens
+from .search import Attempt, Search
 from .sources import Input
 from .trace import Trace
 

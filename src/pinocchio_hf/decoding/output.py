@@ -5,10 +5,10 @@ from typing import Any, NamedTuple
 import torch
 from torch import Tensor
 
+from ..aliases import Tokens
 from ..report import Report, Sentence
 from .call import Call
 from .lane import Lane
-from .search import Tokens
 
 
 class Output(NamedTuple):

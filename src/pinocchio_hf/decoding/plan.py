@@ -7,11 +7,11 @@ from collections.abc import Generator
 from statistics import fmean
 from typing import Any
 
+from ..aliases import Tokens
 from ..report import Sentence
 from .ladder import Ladder
 from .lane import Lane
 from .output import Output, abstention, answer
-from .search import Tokens
 from .transcription import Transcription
 from .translation import translate
 

@@ -11,10 +11,11 @@ from typing import Any
 import torch
 from torch import Tensor
 
+from ..aliases import Tokens
 from ..runtime.attending import AttentionProcessor
 from ..runtime.decoder import Decoder, Request
 from .call import Call
-from .search import Move, Search, Tokens
+from .search import Move, Search
 
 # Under `remove_invalid_values`, a banned token has the least float and not minus infinity.
 _MASKED = -1e30

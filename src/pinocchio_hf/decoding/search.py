@@ -8,12 +8,11 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+from ..aliases import Tokens
 from ..support.gate import Verdict
 
 if TYPE_CHECKING:
     from torch import Tensor
-
-Tokens = tuple[int, ...]
 
 
 class Move(NamedTuple):

@@ -6,14 +6,13 @@ from typing import TYPE_CHECKING, Any
 import torch
 from torch import Tensor
 
+from ..aliases import Span, Tokens
 from ..policy import Policy
 from ..support.encoded import EncodedSource
 from ..support.prompt import source_span, translation_request
-from ..support.sentences import Span
 from ..support.source import Source
 from ..support.vocabulary import Vocabulary
 from .call import Call
-from .search import Tokens
 
 if TYPE_CHECKING:
     from .processor import SupportedLogitsProcessor

@@ -5,8 +5,8 @@ from collections import defaultdict
 import torch
 from torch import Tensor
 
+from ..aliases import Tokens
 from ..support.vocabulary import Vocabulary
-from .search import Tokens
 
 # Penalties in nats: for a content token that the source lacks, and for leaving a source phrase.
 _FOREIGN, _NEW_PAIR, _NEW_TRIPLE = 3.0, 2.0, 1.0

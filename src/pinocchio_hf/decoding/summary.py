@@ -4,12 +4,12 @@ from collections.abc import Generator
 from dataclasses import dataclass
 from typing import Any
 
+from ..aliases import Tokens
 from ..report import Backtrack, Origin, Sentence
 from ..support.lexicon import content_lemmas
 from ..support.verifier import Support
 from .lane import Lane
 from .output import Output, abstention, answer
-from .search import Tokens
 
 
 @dataclass

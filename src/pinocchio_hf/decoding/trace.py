@@ -5,11 +5,12 @@ from functools import cache
 import torch
 from torch import Tensor
 
+from ..aliases import Tokens
 from ..report import Backtrack, Refusal, Token
 from ..runtime.coverage import overlap
 from ..runtime.decoder import Prediction
 from ..support.gate import Verdict
-from .search import Search, Tokens
+from .search import Search
 from .sources import Input
 
 _ATTENDED, _FEWEST_STEPS = 6, 5

@@ -8,12 +8,12 @@ from typing import Any
 
 from torch import Tensor
 
+from ..aliases import Tokens
 from ..report import Backtrack, Report, Sentence
 from ..support.lexicon import plain_words
 from ..support.sentences import split_sentences
 from .lane import Lane
 from .output import Output
-from .search import Tokens
 
 # Fast speech has about 25 characters a second.
 _MOST_CHARACTERS_PER_SECOND = 45

@@ -5,10 +5,10 @@ from typing import Any
 
 from torch import Tensor
 
+from ..aliases import Tokens
 from ..report import Backtrack, Sentence
 from .lane import Lane
 from .output import Output, abstention, answer
-from .search import Tokens
 
 # In nats, for the source's own digits, in the search after one that lost a number.
 _NUMBER_BONUS = 3.0

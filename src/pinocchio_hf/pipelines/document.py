@@ -3,8 +3,9 @@
 import re
 from dataclasses import dataclass, field, replace
 
+from ..aliases import Span
 from ..support.prompt import translation_request, without_instructions
-from ..support.sentences import Span, split_sentences
+from ..support.sentences import split_sentences
 from ..support.source import MAX_CHARACTERS
 from ..support.transcripts import without_markup
 from .window import Inputs, Window

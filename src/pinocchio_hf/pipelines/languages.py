@@ -5,7 +5,7 @@ import re
 from dataclasses import replace
 from typing import Any
 
-from .settings import Settings, task_defaults
+from ..settings import Settings, task_defaults
 from .text2text import Text2TextGenerationPipeline
 from .window import Window
 

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import accumulate, pairwise
 
+from ..aliases import Span
 from ..report import Report
 from ..support.references import is_stranded
-from ..support.sentences import Span
 from .document import Document
 from .joining import append, with_ids
 from .window import Inputs, Window

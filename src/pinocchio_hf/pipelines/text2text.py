@@ -11,8 +11,8 @@ from ..decoding.mixin import constrain
 from ..decoding.processor import SupportedLogitsProcessor
 from ..policy import Policy
 from ..runtime.architectures import output_limit
+from ..settings import Settings, first_set, overlay, task_defaults
 from .document import Document, prepare, prepare_translation
-from .settings import Settings, first_set, overlay, task_defaults
 from .summaries import summarise
 from .translations import translate
 from .window import Window, window_for

@@ -9,8 +9,9 @@ from itertools import pairwise
 from os.path import commonprefix
 from typing import Any
 
+from ..aliases import Span
 from ..runtime.architectures import input_limit
-from ..support.sentences import Span, split_sentences, trim
+from ..support.sentences import split_sentences, trim
 from ..support.transcripts import as_read
 
 #: One row for a model, unpadded: `input_ids`, and whatever else its tokenizer gives.

@@ -8,7 +8,7 @@ import torch
 from ..decoding.mixin import constrain
 from ..policy import Policy
 from ..report import Report
-from .settings import Settings, first_set
+from ..settings import Settings, first_set
 from .window import Inputs
 
 #: What the model reads, and the text that must support what it writes.

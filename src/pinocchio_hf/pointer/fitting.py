@@ -6,8 +6,8 @@ from typing import Any
 import torch
 from transformers import AutoTokenizer, TrainerCallback, set_seed
 
-from ..pipelines.settings import task_defaults
 from ..runtime.architectures import input_limit, output_limit
+from ..settings import task_defaults
 from ..support.prompt import check_prompt
 from ..training import Losses, Pair, Training, fine_tune
 from .config import PointerGeneratorConfig

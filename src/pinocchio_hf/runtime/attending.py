@@ -13,7 +13,7 @@ import torch
 from torch import Tensor, nn
 from transformers import LogitsProcessor
 
-from .architectures import cross_attention_modules
+from .architectures import cross_attention_modules, has_pointer
 from .twin import shallow_copy
 
 
@@ -64,8 +64,8 @@ class _Watcher:
         self._tapped: Any = None
         self._hook(model, self._note_pass)
         # Pointer models return their attention, and their encoders the source's ids.
-        if not model.config.model_type.startswith("pinocchio_"):
-            modules = cross_attention_modules(model) if model.config.is_encoder_decoder else []
+        if not has_pointer(model):
+            modules = cross_attention_modules(model)
             if not modules:
                 raise ValueError(
                     f"cross-attention weights cannot be read from {type(model).__name__}"

@@ -8,11 +8,11 @@ from typing import Any, NamedTuple
 import torch
 from torch import Tensor
 
+from ..aliases import Tokens
 from .architectures import cache_argument, output_limit
 from .cache import Columns, pooled_cache
 from .reading import Reading
 
-Tokens = tuple[int, ...]
 # Logits are large, so only the latest are kept. A step back to an older one runs that step again.
 _KEPT_LOGITS = 16 * 1024 * 1024
 _SCRATCH_SLOT = 0

@@ -4,7 +4,8 @@ from typing import Any, NamedTuple
 
 from torch import Tensor
 
-from .decoder import Prediction, Tokens
+from ..aliases import Tokens
+from .decoder import Prediction
 
 _FRAMES_PER_SECOND = 100
 # A feature is (log10(power) + 4) / 4, so 0.025 is one decibel.

@@ -2,8 +2,9 @@
 
 import re
 
+from ..aliases import Span
 from .lexicon import WORD, content_lemmas, word_set
-from .sentences import Span, split_sentences
+from .sentences import split_sentences
 
 _BOUNDARY = re.compile(
     r"(?<=[\w%)\"”])(?:[,;] | (?:-{1,2}|[–—]) | (?=(?:after|amid|and|as|at|because|before|but|by|"

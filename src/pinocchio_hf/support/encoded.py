@@ -2,11 +2,10 @@
 
 from functools import cached_property
 
+from ..aliases import Span, Tokens
 from .lexicon import WORD, lemma
-from .sentences import Span
 from .vocabulary import Vocabulary
 
-Tokens = tuple[int, ...]
 _PIECE_RADIUS = 5
 
 

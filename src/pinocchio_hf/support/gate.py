@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+from ..aliases import Tokens
 from .checks import Candidate
 from .paper.first_names import FirstNameRule
 from .source import Source
@@ -11,8 +12,6 @@ from .vocabulary import Vocabulary
 if TYPE_CHECKING:
     from ..policy import Policy
     from ..runtime.decoder import Prediction
-
-Tokens = tuple[int, ...]
 
 
 class Verdict(NamedTuple):

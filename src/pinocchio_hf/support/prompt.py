@@ -3,8 +3,9 @@
 import re
 from collections.abc import Sequence
 
+from ..aliases import Span
 from .lexicon import fold
-from .sentences import Span, split_sentences, trim
+from .sentences import split_sentences, trim
 
 _TEXT = "(?:article|text|dialogue|conversation|passage|document|paragraph|story)"
 _WITHIN = r"[^.:?!\n]"

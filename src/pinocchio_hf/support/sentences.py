@@ -2,9 +2,8 @@
 
 import re
 
+from ..aliases import Span
 from .lexicon import word_set
-
-Span = tuple[int, int]
 
 _BOUNDARY = re.compile(
     r"""(?P<stop>[.!?…](?<![.!?…]{2})(?:[.!?…]|\ \.){0,40}+["'”’)\]]*+(?:\ "(?=\s))?)(?=\s)"""

@@ -5,8 +5,9 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
+from ..aliases import Span
 from .lexicon import content_lemmas
-from .sentences import Span, split_sentences, trim
+from .sentences import split_sentences, trim
 from .transcripts import NAME, NEW_TURN, utterances, without_markup
 
 # A tokenizer may have turned line breaks into spaces, so a turn can also begin after a sentence.

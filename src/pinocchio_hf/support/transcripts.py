@@ -5,8 +5,9 @@ from collections.abc import Iterator
 from itertools import pairwise
 from statistics import median
 
+from ..aliases import Span
 from .lexicon import word_set
-from .sentences import Span, trim
+from .sentences import trim
 
 #: These stand where markup stood, and before a speaker. Python takes both for white space.
 BLANK, NEW_TURN = "\x1f", "\x1e"

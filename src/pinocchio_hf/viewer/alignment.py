@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from ..report import Span
+from ..aliases import Span
 
 _PART_OF_A_CHARACTER = "\ufffd"
 # After a mismatch, this many characters must agree again, no further on than `_REACH`.

@@ -7,7 +7,7 @@ from ..report import Report, Sentence
 from .words import Words
 
 VERDICTS = {True: "supported", False: "unsupported", None: "not checked"}
-_REASONS = {
+REASONS = {
     "unsupported": "no sentence passed, and none could be copied",
     "dead_end": "the search used up its backtracks",
     "too_many_backtracks": "it took more backtracks than the policy allows",
@@ -16,6 +16,8 @@ _REASONS = {
     "changed_number": "every translation changed or lost a number",
     "lost_character": "the model cannot write a character of the source",
     "cut_off": "the length limit cut the translation short",
+    "not_discussed": "no paper names the concept or an alias",
+    "only_mentioned": "the papers name the concept only in passing",
     "empty_source": "there was nothing to read",
     "empty_output": "the model wrote nothing",
 }
@@ -32,7 +34,7 @@ class Veto(NamedTuple):
 
 
 def abstention(report: Report) -> str:
-    why = _REASONS.get(report.reason or "")
+    why = REASONS.get(report.reason or "")
     return f"{report.reason}: {why}" if why else report.reason or "no reason was given"
 
 

@@ -5,7 +5,8 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from itertools import groupby, pairwise
 
-from ..report import Citation, Report, Span
+from ..aliases import Span
+from ..report import Citation, Report
 from .facts import reading_notes
 from .markup import Html, join, tag
 from .words import attention, whole_words

@@ -7,7 +7,8 @@ from itertools import pairwise
 from statistics import fmean
 from unicodedata import east_asian_width
 
-from ..report import Report, Span, Token
+from ..aliases import Span
+from ..report import Report, Token
 from .alignment import writers
 
 _CLOSING = ".,;:!?\"'”’)]"

@@ -5,7 +5,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from ...report import Report, Span
+from ...aliases import Span
+from ...report import Report
 from .drawing import label, panels
 from .new_words import new_words, word_count
 from .result import Analysis, percent, table
