@@ -12,14 +12,23 @@ from statistics import mean
 
 from pinocchio_hf import check
 
+
+def is_passed(row):
+    try:
+        return check(row["source"], row["summary"]).supported
+    except ValueError as error:  # A source that is not in English
+        print(error, file=sys.stderr)
+        return False
+
+
 if __name__ == "__main__":
     with open(sys.argv[1], encoding="utf-8") as lines:
         rows = [json.loads(line) for line in lines]
-    reports = check([row["source"] for row in rows], [row["summary"] for row in rows])
+    verdicts = [is_passed(row) for row in rows]
     right = defaultdict(lambda: {True: [], False: []})
-    for row, report in zip(rows, reports, strict=True):
+    for row, verdict in zip(rows, verdicts, strict=True):
         for name in ("all", row["dataset"]):
-            right[name][row["consistent"]].append(report.supported == row["consistent"])
+            right[name][row["consistent"]].append(verdict == row["consistent"])
     print("| Data set | Rows | Balanced accuracy | Consistent passed | Inconsistent caught |")
     print("|---" * 5 + "|")
     for name, hits in sorted(right.items()):
