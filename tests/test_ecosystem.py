@@ -120,15 +120,12 @@ def test_every_interface_runs_offline_once_its_models_are_cached(real, tmp_path)
     (tmp_path / "a.txt").write_text(ARTICLES[2])
     program = f"""
 import sys
-from pathlib import Path
 def refuse(event, arguments):
     assert event not in ("socket.connect", "socket.getaddrinfo"), arguments
 sys.addaudithook(refuse)
 from huggingface_hub import try_to_load_from_cache
 from pathlib import Path
 from pinocchio_hf.cli.main import main
-
-EXAMPLES = Path(__file__).parent.parent / "examples"
 folder = str(Path(try_to_load_from_cache({checker!r}, "config.json")).parent)
 model = ["--model", "google-t5/t5-small", "--num-beams=1", "--max-new-tokens=20"]
 assert main(["summarize", "a.txt", *model]) == 0

@@ -186,3 +186,4 @@ def test_no_sentence_line_or_letter_is_lost_in_silence(real):
     assert len(sentences.sentences) == 4
     assert lines.text.count("\n") == 1
     assert letters.reason == "lost_character"
+    assert not any(r["abstained"] for r in translate(["The oil firm paid.", "It costs Â£38."]))

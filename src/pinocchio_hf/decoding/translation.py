@@ -40,13 +40,20 @@ def _fault(lane: Lane, path: Tokens) -> tuple[str, str] | None:
         return "cut_off", "cut off by the length limit"
     if not text.strip():
         return "empty_output", "nothing was written"
-    if lane.vocabulary.read(path) != text:
+    if lane.vocabulary.read(path) != text and _is_unspellable(lane):
         return "lost_character", "a character that the vocabulary lacks"
     if invented := numbers.invented(text):
         return "changed_number", f"unsupported number: {invented[0]}"
     if missing := numbers.missing(text):
         return "changed_number", f"lost number: {missing[0]}"
     return None
+
+
+def _is_unspellable(lane: Lane) -> bool:
+    """Otherwise a hole is the model's own misspelling, and nothing of the source is lost."""
+    # A pound sign that was decoded twice has a stray character before it.
+    source = lane.source.text.replace("\ufffd£", "£")
+    return "\ufffd" in source or lane.vocabulary.spellable(source, keep_accents=True) is None
 
 
 def _toward_numbers(lane: Lane) -> Any:
