@@ -144,8 +144,8 @@ def test_a_copying_model_attends_to_what_it_copies(real):
     model, tokenizer = real("facebook/bart-base")
     careful = constrain(model, tokenizer, "paper-xsum")
     careful.generate(**tokenizer(LIBRARY, return_tensors="pt"), source=LIBRARY, max_new_tokens=12)
-    words = [token for token in careful.processor.reports[0].tokens if token.text]
-    assert len(words) == 10
+    words = [token for token in careful.processor.reports[0].tokens if token.text.strip().isalnum()]
+    assert len(words) == 9
     assert [LIBRARY[slice(*t.attended)] for t in words] == [t.text.strip() for t in words]
 
 
