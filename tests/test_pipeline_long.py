@@ -121,3 +121,13 @@ def test_each_section_of_a_long_text_has_its_share_of_the_summary(limit, section
     report = summarize(text, max_sentences=limit, return_report=True)[0]["report"]
     told = [text[start:end] for sentence in report.sentences for start, end in sentence.evidence]
     assert told == facts[:: 4 // sections] and report.supported
+
+
+def test_a_pronoun_does_not_open_a_later_section(real):
+    model, tokenizer = real("google-t5/t5-small")
+    summarize = pipeline(model=model, tokenizer=tokenizer, num_beams=1, min_length=0)
+    summarize.window = replace(summarize.window, size=64)
+    text = "Ann Lee ran the bank. " * 20 + "She was jailed for fraud. " * 40
+    report = summarize(text, max_new_tokens=100, return_report=True)[0]["report"]
+    assert "bank" in report.text and "jailed" not in report.text
+    assert any("jailed" in sentence for sentence in report.dropped)

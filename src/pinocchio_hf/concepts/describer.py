@@ -77,11 +77,9 @@ def describe(
     checker = model.processor.checker
     source = Source(selection.text, english_checker=bool(checker and checker.reads_only_english))
     drafted = [
-        p
-        for p in points(draft.sentences, selection.names)
-        if not any(
-            overstates(sentence, selection.text, selection.names) for sentence in p.sentences
-        )
+        point
+        for point in points(draft.sentences, selection.names)
+        if not any(overstates(each, source.text, selection.names) for each in point.sentences)
     ]
     if fallback and policy.needs_source:
         # A copy is supported as it stands, but only decoding can put it to a user's own checks.

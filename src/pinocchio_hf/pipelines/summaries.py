@@ -3,7 +3,7 @@
 from bisect import bisect
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import accumulate, pairwise
+from itertools import accumulate, dropwhile, pairwise
 
 from ..aliases import Span
 from ..report import Report
@@ -30,12 +30,10 @@ def summarise(documents: list[Document], writer: Writer) -> list[list[Output]]:
     for document in documents:
         if document.parts:
             outputs = _summarise_long(document, writer)
+        elif document.inputs:
+            outputs = next(written)
         else:
-            outputs = (
-                next(written)
-                if document.inputs
-                else writer.abstentions(document.text, "empty_source")
-            )
+            outputs = writer.abstentions(document.text, "empty_source")
         for output in outputs:
             output.report.read = document.read
         results.append(outputs)
@@ -82,20 +80,27 @@ def _joined(outputs: Sequence[Output], writer: Writer) -> Output:
     whole = Report("", reports[0].source, reports[0].policy)
     for report in reports:
         whole.passed_over += report.passed_over
-        said = {sentence.text for sentence in whole.sentences}
-        # A repeat stays if a pronoun after it needs it.
-        leans = any(is_stranded(sentence.text) for sentence in report.sentences[1:])
-        new = [sentence for sentence in report.sentences if leans or sentence.text not in said]
-        if len(new) < len(report.sentences):
-            text = " ".join(sentence.text for sentence in new)
-            report = replace(report, text=text, sentences=new, tokens=[], taken_back=[])
-        append(whole, report)
+        append(whole, _going_on_from(whole, report) if whole.text else report)
     answered = [report for report in reports if report.text]
     if not answered:
         whole.abstained, whole.reason = reports[0].abstained, reports[0].reason
     elif all(report.supported for report in answered):
         whole.supported, whole.score = True, min(report.score or 0.0 for report in answered)
     return with_ids(whole, writer)
+
+
+def _going_on_from(before: Report, section: Report) -> Report:
+    """Without repeats, or an opening pronoun, which would now point into another section."""
+    said = {sentence.text for sentence in before.sentences}
+    own = list(dropwhile(lambda sentence: is_stranded(sentence.text), section.sentences))
+    # A repeat stays if a pronoun after it needs it.
+    leans = any(is_stranded(sentence.text) for sentence in own)
+    kept = [sentence for sentence in own if leans or sentence.text not in said]
+    if len(kept) == len(section.sentences):
+        return section
+    text = " ".join(sentence.text for sentence in kept)
+    dropped = section.dropped + [s.text for s in section.sentences if s not in kept]
+    return replace(section, text=text, sentences=kept, dropped=dropped, tokens=[], taken_back=[])
 
 
 def _condense(document: Document, writer: Writer) -> tuple[Inputs | None, list[Span]]:
