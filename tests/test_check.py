@@ -55,8 +55,9 @@ def test_many_pairs_equal_single_ones():
         (
             "Le bac ne circulera plus le dimanche, selon la capitainerie.",
             "Le bac.",
-            "not in English",
+            "source is not in English",
         ),
+        (FERRY, "Le ferry ne circulera plus le dimanche, selon eux.", "summary is not in English"),
     ],
 )
 def test_bad_input(source, summary, message):

@@ -1,5 +1,7 @@
 """The word rules and the ladder while decoding, on a model that writes what a script says."""
 
+from types import SimpleNamespace
+
 import pytest
 import torch
 from samples import DIALOGUE, FERRY, LIBRARY, STORM
@@ -258,6 +260,24 @@ def test_another_checker_reads_any_language_but_no_mixture(draft, kept):
 
     report = report_of(draft, source=FRENCH, changes={"checker": Credulous()})
     assert (report.text == draft) == kept
+
+
+@pytest.mark.parametrize(
+    ("draft", "kept"),
+    [
+        ("Les habitants ont lancé une pétition pour cela.", False),
+        ("Les habitants ont lancé une pétition contre cela.", True),
+        ("The ferry will stop running on Sundays.", True),
+    ],
+)
+def test_an_english_checker_does_not_judge_the_foreign_part_of_an_english_source(draft, kept):
+    checker = OverlapChecker()
+    checker.config = SimpleNamespace(id2label=checker.config.id2label, vocab_size=30_522)
+    checker.predict = lambda pairs, **options: torch.tensor([[0.0, 9.0]] * len(pairs))
+    source = f"{FERRY} {FRENCH}"
+    assert (report_of(draft, source=source, changes={"checker": checker}).text == draft) == kept
+    verdicts = check(source, f"{FERRY} {draft}", checker=checker).sentences
+    assert verdicts[-1].supported == kept
 
 
 def test_a_report_says_why_each_sentence_was_taken_back():

@@ -66,8 +66,9 @@ def _check_input(sources: list[Any], summaries: list[Any], threshold: float, all
 
 
 def _report(source: Source, summary: str, threshold: float) -> Asking[Report]:
-    if not source.checker_can_read:
-        raise ValueError("the source is not in English: give a multilingual model as the checker")
+    if not source.checker_can_read(summary):
+        which = "summary" if source.is_english else "source"
+        raise ValueError(f"the {which} is not in English: give a multilingual model as the checker")
     broken = [(found.start, found.end) for found in source.word_rules.violations(summary)]
     spans = claims(summary)
     sentences = yield from together(

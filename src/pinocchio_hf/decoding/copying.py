@@ -56,8 +56,11 @@ class Copier:
         near = source.index.ranked(frozenset().union(*wanted))[:_CONSIDERED]
         copies = [(s, copy_of(s, source)) for s in dict.fromkeys([*source.statements[:5], *near])]
         # English loses little with its accents. Another language is garbled.
-        exactly = not source.is_english
-        return [(s, spelt) for s, text in copies if text and (spelt := spell(text, exactly))]
+        return [
+            (s, spelt)
+            for s, text in copies
+            if text and (spelt := spell(text, not source.reads_as_english(text)))
+        ]
 
     def _add(self, statement: Statement, text: str, shorten: bool = True) -> Step:
         lane, summary = self._lane, self._summary

@@ -1,10 +1,14 @@
 """Telling English from other languages, which is all that the checks need to know."""
 
+import re
+
 from .lexicon import WORD, stopwords, word_set
 from .words.english import english
 
 # Technical English has few ordinary words, but it has these, which its neighbours lack.
 _ONLY_ENGLISH = word_set("the and with that this from has have were been not which")
+_ADDRESS = re.compile(r"(?<!\S)[^\s/@]*+[/@]\S*")
+_FEWEST_FOREIGN_WORDS = 2
 
 
 def is_english(text: str) -> bool:
@@ -15,6 +19,15 @@ def is_english(text: str) -> bool:
     joins = sum(len(word) > 2 and word in stopwords() for word in words)
     is_terse = all(map(str.isascii, words)) and joins >= 0.15 * len(words)
     return known >= 0.75 * len(words) or grammar >= 0.06 * len(words) or is_terse
+
+
+def is_foreign(sentence: str) -> bool:
+    """For a part of a text, where a few odd words are more often jargon than another language."""
+    sentence = _ADDRESS.sub("", sentence)
+    words = {word for word in _common_words(sentence) if len(word) > 2}
+    if len(words - english().ordinary) < _FEWEST_FOREIGN_WORDS:
+        return False
+    return words.isdisjoint(stopwords()) or not is_english(sentence)
 
 
 def mixes_in_english(claim: str, source_words: frozenset[str]) -> bool:

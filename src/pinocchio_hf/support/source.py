@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from .encoded import EncodedSource
 from .evidence import EvidenceIndex
-from .language import is_english
+from .language import is_english, is_foreign
 from .lexicon import WORD, plain_words
 from .speech import speaker_name, third_person
 from .statements import Statement, read_statements
@@ -61,10 +61,13 @@ class Source:
     def word_pairs(self) -> frozenset[tuple[str, str]]:
         return frozenset(pairwise(plain_words(self.text[self.start : self.end])))
 
-    @property
-    def checker_can_read(self) -> bool:
+    def checker_can_read(self, *sentences: str) -> bool:
         """An English checker's word on another language is worth nothing."""
-        return self.is_english or not self._english_checker
+        return not self._english_checker or self.reads_as_english(*sentences)
+
+    def reads_as_english(self, *sentences: str) -> bool:
+        """An English source may still quote another language, or be summarised in one."""
+        return self.is_english and not any(map(is_foreign, sentences))
 
     @cached_property
     def is_english(self) -> bool:

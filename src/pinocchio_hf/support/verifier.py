@@ -73,7 +73,8 @@ def settled(claim: str, evidence: list[Statement], source: Source) -> Support | 
         return Support(1.0, [best], verbatim=True)
     others = [word for word in missing(content_lemmas(claim), [best]) if word.isdigit()]
     outdated = any(s.corrected and not s.lemmas.isdisjoint(others) for s in evidence)
-    if outdated or len(words) > _LONGEST_CLAIM or not source.checker_can_read:
+    is_readable = source.checker_can_read(claim, *(s.text for s in evidence))
+    if outdated or len(words) > _LONGEST_CLAIM or not is_readable:
         return Support(0.0, evidence)
     return None
 
@@ -91,7 +92,7 @@ def assess(claim: str, source: Source, favour: float, needed: float) -> Asking[S
     unfound = {word for word in words if not source.index.has(word)}
     if len(unfound) > _MOST_UNFOUND_WORDS or (source.speakers and speaks_unattributed(claim)):
         return Support(0.0, evidence)
-    if not source.is_english and mixes_in_english(claim, source.words):
+    if not source.reads_as_english(evidence[0].text) and mixes_in_english(claim, source.words):
         return Support(0.0, evidence)
     whole = yield from entailment(claim, evidence, source)
     if source.speakers:
@@ -116,7 +117,7 @@ def assess(claim: str, source: Source, favour: float, needed: float) -> Asking[S
 def assess_excerpt(copy: str, fragment: Statement, source: Source) -> Asking[Support]:
     """We chose where a fragment starts and ends, so its neighbours may take back what it says."""
     around = source.statements[max(0, fragment.index - 1) : fragment.index + 2]
-    if not source.checker_can_read:
+    if not source.checker_can_read(copy):
         return Support(0.0, [fragment])
     odds = yield from entailment(copy, around, source)
     return Support(probability(odds - _LEAST_ENTAILMENT), [fragment])
