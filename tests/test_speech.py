@@ -8,6 +8,7 @@ from itertools import pairwise
 
 import numpy as np
 import pytest
+import torch
 import transformers as hf
 from scipy.signal import resample_poly
 from tiny import tiny_model, tiny_tokenizer
@@ -108,6 +109,18 @@ def test_a_loop_is_left_after_its_first_turn(audio, scripts, rest):
 def test_text_that_the_sound_has_no_time_for_is_taken_back(audio):
     model = scripted_whisper(audio, "<|notimestamps|> Stop! Thanks for watching my channel.")
     assert transcribe(constrain(model, audio.tokenizer), audio, [HISS[: RATE // 2]]) == ["Stop!"]
+
+
+def test_a_report_is_of_whispers_last_try_at_a_window(audio):
+    careful = constrain(scripted_whisper(audio, "<|notimestamps|> Stop now."), audio.tokenizer)
+    clips = [SILENCE, HISS, HISS[:-RATE], HISS[RATE:]]
+    assert transcribe(careful, audio, clips) == ["", *["Stop now."] * 3]
+    torch.manual_seed(0)
+    # Any speech is over this threshold, and silence is not, so only some rows are tried again.
+    retry = {"temperature": (0.0, 100.0), "compression_ratio_threshold": 0.3}
+    texts = transcribe(careful, audio, clips, **retry, max_new_tokens=8)
+    assert len({"Stop now.", *texts}) == 5
+    assert [" ".join(s.text for s in r.sentences) for r in careful.processor.reports] == texts
 
 
 def test_policies_are_refused_where_they_mean_nothing(whisper, audio):

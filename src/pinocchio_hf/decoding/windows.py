@@ -41,10 +41,12 @@ def transcribe(
     """Language detection, timestamps and seeking stay Whisper's. Each window is checked."""
     windows: list[list[Report]] = []
     unfinished: list[int] = []
+    tried: list[Any] = []
 
     def note_progress(frames: Tensor) -> None:
         windows.extend([] for _ in range(len(frames) - len(windows)))
         unfinished[:] = (frames[:, 0] < frames[:, 1]).nonzero().flatten().tolist()
+        tried.clear()
         if monitor_progress:
             monitor_progress(frames)
 
@@ -52,10 +54,13 @@ def transcribe(
         result = supported_generate(
             model, GenerationMixin.generate, processor, features, **arguments
         )
-        # A further call for one window is Whisper's own retry at a higher temperature.
+        if tried:  # Whisper tries some rows again at a higher temperature, and does not say which.
+            unfinished[:] = _retried(unfinished, tried.pop(), features)
+            for index in unfinished:
+                windows[index].pop()
         for index, report in zip(unfinished, processor.reports, strict=False):
             windows[index].append(report)
-        unfinished.clear()
+        tried.append(features)
         return result
 
     kind: Any = type(model)
@@ -68,6 +73,13 @@ def transcribe(
     joined = [_joined(*each, processor.policy.name) for each in zip(texts, windows, strict=True)]
     processor.keep([[Output(tuple(row), report)] for row, report in zip(rows, joined, strict=True)])
     return result
+
+
+def _retried(inputs: list[int], before: Tensor, now: Any) -> list[int]:
+    """The inputs whose sound comes again. They keep their order, and padding may follow them."""
+    earlier = zip(inputs, before, strict=False)
+    found = [next((index for index, sound in earlier if sound.equal(row)), None) for row in now]
+    return [index for index in found if index is not None]
 
 
 def _joined(text: str, windows: list[Report], policy: str) -> Report:
