@@ -39,6 +39,8 @@ def read_rows(args: Namespace, columns: Sequence[str], tables_only: bool = False
             continue
         try:
             rows += _read_table(file, format_of(file, args.format), args.encoding, columns)
+        except NoColumn as error:
+            raise NoColumn(f"{_name(file)}: {error.problem}") from error
         except ValueError as error:
             raise ValueError(f"{_name(file)}: {first_line(error)}") from error
     if all(row.error for row in rows):
@@ -93,11 +95,19 @@ def _read_table(file: str, form: str, encoding: str, columns: Sequence[str]) -> 
     return [_row(f"{_name(file)}:{line}", record, found) for line, record in records]
 
 
+class NoColumn(ValueError):
+    """`advice` is apart, since a command may name this column by another option."""
+
+    def __init__(self, problem: str, advice: str = "see --column in --help") -> None:
+        super().__init__(f"{problem}: {advice}")
+        self.problem = problem
+
+
 def require_column(names: list[str], wanted: str) -> str:
     found = find_column(names, wanted)
     if found is None:
         have = ", ".join(repr(name[:40]) for name in names[:20])
-        raise ValueError(f"no column {wanted!r} among {have}: see --column in --help")
+        raise NoColumn(f"no column {wanted!r} among {have}")
     return found
 
 

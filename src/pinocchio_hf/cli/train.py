@@ -23,10 +23,12 @@ _HOMES = {
 
 def run(args: Namespace) -> int:
     from transformers import set_seed
-    from transformers.utils import logging
+    from transformers.utils import is_accelerate_available, logging
 
     from ..training import AlreadyTrained
 
+    if not is_accelerate_available():
+        raise ImportError("training needs accelerate: pip install '.[all]'")
     # Each checkpoint would draw a bar of its own.
     logging.disable_progress_bar()
     set_seed(args.seed)

@@ -9,7 +9,7 @@ from ...metrics.analyses import Analysis, Ratings
 from ...metrics.analyses.ratings import CRITERIA
 from ..columns import cells, first_present, names
 from ..loading import given
-from ..reading import Row
+from ..reading import NoColumn, Row
 from ..terminal import tell
 from .table import read_sparse
 
@@ -55,9 +55,9 @@ def _read(args: Namespace) -> Ratings:
 def _rows(args: Namespace) -> list[Row]:
     try:
         rows = read_sparse(args, args.files, [args.system_column or "system"])
-    except ValueError as error:
+    except NoColumn as error:
         shape = "each row is one system's summary of one item: see --system-column"
-        raise ValueError(str(error).replace("see --column", shape)) from error
+        raise NoColumn(error.problem, shape) from error
     if bad := next((row for row in rows if row.error), None):
         raise ValueError(f"{bad.where}: {bad.error}")
     return rows
