@@ -137,6 +137,8 @@ def test_an_acronym_holds_in_other_papers_unless_they_spell_it_out_otherwise():
         ("Merging the readings of nearby gauges is known as tide pooling.", True),
         ("Tide pooling (TP) aims to merge the readings of nearby gauges.", True),
         ("The goal of tide pooling is to merge the readings of nearby gauges.", True),
+        ("The new method, tide pooling, is a way to merge the readings of gauges.", True),
+        ("Merging the readings of nearby gauges is termed as tide pooling.", True),
         ("Tide pooling is an important problem in coastal science today.", False),
         ("Weighted tide pooling is a method that favours the newest gauges.", False),
         ("Table 2 shows that tide pooling is the best of the methods compared.", False),

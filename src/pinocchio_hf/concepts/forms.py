@@ -30,7 +30,7 @@ _PARTS = {
         "comprises?|(?:is|are) concerned with|deals? with|amounts? to|works? by)"
     ),
     "CALLED": (
-        "(?:known as|called|referred to as|termed|dubbed|we (?:call|term|refer to)[^,.]{0,60})"
+        "(?:known as|called|referred to as|termed(?: as)?|dubbed|we (?:call|term|refer to)[^,.]{0,60})"
     ),
     "USES": r"(?:us(?:e[sd]?|ing)|appl\w+|employ\w*|perform\w*)",
     "PRESENTS": r"(?:propos|present|introduc|describ|develop)\w+",
@@ -55,6 +55,7 @@ _FORMS = (
     (0.8, r"<SUBJECT> are <PLURAL> (?:<WHICH>|in|with)\b"),
     (0.8, r"<SUBJECT> (?:can be|may be|is|are|has(?: \w+)? been) <ADVERB><VIEWED> as\b"),
     (0.8, r"\b<CALLED> <ARTICLE><X>(?! \w)"),
+    (IS_A, r"<KIND>, <ARTICLE><X>, <IS>(?:an?|the|one of)\b"),
     # It is explained in an aside.
     (IS_A, r"<WHOLE><PAUSE>(?:i\.e\.|that is|namely|or the|the (?:task|process|problem) of)"),
     (0.75, r"\b<KIND> of <X><PAUSE>(?:\w+ing|where|in which)\b"),
