@@ -42,7 +42,7 @@ def test_a_trainer_trains_and_predicts_with_a_constrained_model(policy, tmp_path
     arguments = hf.Seq2SeqTrainingArguments(
         tmp_path,
         max_steps=2,
-        learning_rate=0.05,
+        learning_rate=0.001,
         predict_with_generate=True,
         per_device_eval_batch_size=2,
         use_cpu=True,
