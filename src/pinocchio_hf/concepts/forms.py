@@ -30,7 +30,8 @@ _PARTS = {
         "comprises?|(?:is|are) concerned with|deals? with|amounts? to|works? by)"
     ),
     "CALLED": (
-        "(?:known as|called|referred to as|termed(?: as)?|dubbed|we (?:call|term|refer to)[^,.]{0,60})"
+        "(?:known as|called|referred to as|termed(?: as)?|dubbed|"
+        "we (?:call|term|refer to)[^,.]{0,60})"
     ),
     "USES": r"(?:us(?:e[sd]?|ing)|appl\w+|employ\w*|perform\w*)",
     "PRESENTS": r"(?:propos|present|introduc|describ|develop)\w+",
