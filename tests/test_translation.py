@@ -1,10 +1,12 @@
 """Translations keep their numbers, and are never pushed to copy."""
 
+import copy
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from tiny import encode, scripted_model, tiny_model, tiny_tokenizer
-from transformers import NllbTokenizer
+from transformers import NllbTokenizer, TextStreamer
 
 from pinocchio_hf import constrain, pipeline
 
@@ -113,6 +115,21 @@ def test_t5_gets_the_policy_by_each_inputs_request(real):
     assert pipeline("text2text-generation", model)(texts)[0]["generated_text"] == reports[0].text
     summary = pipeline("summarization", model, prompt="{text}")(texts[0], return_report=True)
     assert summary[0]["report"].policy == "grounded"
+
+
+def test_an_inputs_parts_share_a_batch_unless_that_could_matter(real):
+    model, batches = copy.deepcopy(real(T5)[0]), []
+    model.decoder.register_forward_hook(lambda _, __, output: batches.append(len(output[0])))
+    translate = pipeline("translation_en_to_de", model, num_beams=1)
+
+    def widest(**settings):
+        batches.clear()
+        [result] = translate("The house is old. The garden is small.", **settings)
+        assert result["translation_text"] == "Das Haus ist alt. Der Garten ist klein."
+        return max(batches)
+
+    assert widest() == 2
+    assert widest(batch_size=1) == widest(streamer=TextStreamer(translate.tokenizer)) == 1
 
 
 def test_the_pipeline_translates_every_line_and_takes_languages(real):

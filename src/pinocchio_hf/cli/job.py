@@ -71,7 +71,7 @@ class Job:
         return results
 
     def _complete(self, results: list[Result], journal: Journal | None, show: Write) -> None:
-        rows, size = self.rows, self.args.batch_size
+        rows, size = self.rows, self.args.batch_size or 1
         work = self.load() if len(results) < len(rows) else None
         if journal:
             journal.start()

@@ -18,7 +18,6 @@ from .writer import Output, Writer
 _NOTES_PER_SUMMARY = 2
 _SHORTEST_NOTE = 64
 _MOST_SECTIONS, _LEAST_SHARE = 4, 48
-_WHOLE_OUTPUT = {"streamer", "stop_strings", "stopping_criteria", "decoder_input_ids"}
 _NO_LENGTHS = dict.fromkeys(["max_length", "min_length", "min_new_tokens"])
 # What the caller asked of the summary does not hold for the notes.
 _FOR_NOTES = _NO_LENGTHS | {"num_return_sequences": 1, "streamer": None}
@@ -26,7 +25,7 @@ _FOR_NOTES = _NO_LENGTHS | {"num_return_sequences": 1, "streamer": None}
 
 def summarise(documents: list[Document], writer: Writer) -> list[list[Output]]:
     short = [(document.inputs, document.text) for document in documents if document.inputs]
-    written, results = iter(writer.write(short)), []
+    written, results = writer.write(short), []
     for document in documents:
         if document.parts:
             outputs = _summarise_long(document, writer)
@@ -48,7 +47,7 @@ def _summarise_long(document: Document, writer: Writer) -> list[Output]:
         len(parts) // 2, length // _LEAST_SHARE, sentences or _MOST_SECTIONS, _MOST_SECTIONS
     )
     # A stream cannot be joined, and a caller's own stop would hold for one section only.
-    if count < 2 or writer.settings.keys() & _WHOLE_OUTPUT or (sentences and writer.is_borrowed):
+    if count < 2 or writer.follows_one_row or (sentences and writer.is_borrowed):
         return _summarise_section(document, writer)
     least = writer.setting("min_new_tokens", "min_length") or 0
     shares = {"max_new_tokens": length // count, "min_new_tokens": least // count}
@@ -126,9 +125,5 @@ def _take_notes(parts: list[str], window: Window, writer: Writer) -> list[str]:
     asked = writer.setting("max_new_tokens", "max_length") or 0
     share = max(_NOTES_PER_SUMMARY * asked // len(parts), _SHORTEST_NOTE)
     changes = _FOR_NOTES | {"max_new_tokens": min(share, window.room() // 4)}
-    notes = []
-    # A batch at a time, so that only the notes' text is kept.
-    for first in range(0, len(parts), writer.batch_size):
-        rows = [(window.inputs(part), part) for part in parts[first : first + writer.batch_size]]
-        notes += [outputs[0].report.text.strip() for outputs in writer.write(rows, **changes)]
-    return notes
+    rows = [(window.inputs(part), part) for part in parts]
+    return [outputs[0].report.text.strip() for outputs in writer.write_parts(rows, **changes)]

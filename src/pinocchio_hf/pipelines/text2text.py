@@ -74,8 +74,8 @@ class Text2TextGenerationPipeline(Pipeline):
         Other arguments go to `generate()`.
         """
         reading, writing, showing = self._sanitize_parameters(**kwargs)
-        size = next(size for size in (batch_size, self._batch_size, 1) if size is not None)
-        if size < 1:
+        size = self._batch_size if batch_size is None else batch_size
+        if size is not None and size < 1:
             raise ValueError(f"batch_size must be at least 1, not {size}")
         reading, showing = self._preprocess_params | reading, self._postprocess_params | showing
         window, task_settings = self._task_for(reading)
@@ -99,7 +99,7 @@ class Text2TextGenerationPipeline(Pipeline):
 
         if isinstance(inputs, str | bytes | Mapping) or not isinstance(inputs, Iterable | Dataset):
             return run([inputs])[0]
-        stream = (results for batch in _batches(inputs, size) for results in run(batch))
+        stream = (results for batch in _batches(inputs, size or 1) for results in run(batch))
         if isinstance(inputs, Dataset) or not isinstance(inputs, Sized):
             return stream
         rows = list(stream)
@@ -162,7 +162,7 @@ class Text2TextGenerationPipeline(Pipeline):
             results.append(result)
         return results
 
-    def _writer(self, settings: Settings, batch_size: int) -> Writer:
+    def _writer(self, settings: Settings, batch_size: int | None) -> Writer:
         model, own = self.model, self.model.processor
         processors = settings.get("logits_processor") or ()
         processor = next((p for p in processors if isinstance(p, SupportedLogitsProcessor)), own)

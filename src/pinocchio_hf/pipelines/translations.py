@@ -10,7 +10,7 @@ from .writer import Output, Writer
 
 def translate(documents: list[Document], writer: Writer) -> list[list[Output]]:
     texts = [(d.window, d.text[start:end]) for d in documents for start, end in d.parts]
-    written = iter(writer.write([(window.inputs(text), text) for window, text in texts]))
+    written = writer.write_parts([(window.inputs(text), text) for window, text in texts])
     results = []
     for document in documents:
         parts = [next(written) for _ in document.parts]

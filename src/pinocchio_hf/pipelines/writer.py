@@ -1,5 +1,6 @@
 """Runs a constrained model over rows of a pipeline, a batch at a time."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -13,6 +14,10 @@ from .window import Inputs
 
 #: What the model reads, and the text that must support what it writes.
 Row = tuple[Inputs, str]
+# Settings of the caller's that hold for one whole output, and those that may go by a row's number.
+_FOR_ONE_ROW = {"streamer", "stop_strings", "stopping_criteria", "decoder_input_ids"}
+_BY_ROW_NUMBER = {"prefix_allowed_tokens_fn", "logits_processor"}
+_TOKENS_AT_ONCE, _MOST_PARTS = 8192, 16
 
 
 @dataclass
@@ -32,7 +37,12 @@ class Writer:
     tokenizer: Any
     processor: Any
     settings: Settings
-    batch_size: int
+    #: None if the caller gave none.
+    batch_size: int | None
+
+    @property
+    def follows_one_row(self) -> bool:
+        return any(self.settings.get(name) is not None for name in _FOR_ONE_ROW)
 
     @property
     def is_borrowed(self) -> bool:
@@ -57,12 +67,19 @@ class Writer:
         count, policy = self.setting("num_return_sequences") or 1, self.processor.policy.name
         return [Output.abstention(source, policy, reason) for _ in range(count)]
 
-    def write(self, rows: list[Row], **changes: Any) -> list[list[Output]]:
-        """For each row, an output for each sequence asked for."""
-        batches = [rows[n : n + self.batch_size] for n in range(0, len(rows), self.batch_size)]
-        return [
-            each for batch in batches for each in self._generate(batch, self.settings | changes)
-        ]
+    def write(self, rows: list[Row], **changes: Any) -> Iterator[list[Output]]:
+        """For each row, an output for each sequence asked for. Only a batch is held at a time."""
+        size = self.batch_size or 1
+        for first in range(0, len(rows), size):
+            yield from self._generate(rows[first : first + size], self.settings | changes)
+
+    def write_parts(self, rows: list[Row], **changes: Any) -> Iterator[list[Output]]:
+        """The parts of an input share batches unasked: a step costs little more for several."""
+        if self.batch_size or self.follows_one_row or self.settings.keys() & _BY_ROW_NUMBER:
+            return self.write(rows, **changes)
+        longest = max((len(inputs["input_ids"]) for inputs, _ in rows), default=1)
+        size = min(_MOST_PARTS, _TOKENS_AT_ONCE // longest)
+        return replace(self, batch_size=size).write(rows, **changes)
 
     def _generate(self, rows: list[Row], settings: Settings) -> list[list[Output]]:
         has_encoder = self.model.config.is_encoder_decoder

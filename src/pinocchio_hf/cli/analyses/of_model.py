@@ -28,7 +28,7 @@ def probe(args: Namespace) -> Analysis:
     @cache
     def results(*texts: str) -> list[Result]:
         """Of all systems at once. Not called until the details are known to be good."""
-        systems, size = Systems(args, policies), args.batch_size
+        systems, size = Systems(args, policies), args.batch_size or 1
         rows = [Row(document.where, (text,)) for text in texts]
         return [each for n in range(0, len(rows), size) for each in systems(rows[n : n + size])]
 

@@ -43,7 +43,9 @@ def add_support(parser: ArgumentParser) -> Any:
     add("--allow", action="append", metavar="TEXT", help="a term that needs no source (repeatable)")
     hardware = parser.add_argument_group("hardware").add_argument
     hardware("--device", type=device, help="cpu, cuda, cuda:1, mps, ...")
-    hardware("--batch-size", type=positive, default=1, metavar="N", help="default: 1")
+    hardware(
+        "--batch-size", type=positive, metavar="N", help="default: 1 row, or several parts of one"
+    )
     return group
 
 
