@@ -70,6 +70,8 @@ def test_the_english_checker_is_known_in_a_folder_and_reads_jargon():
     folder = Path(hf_hub_download(Policy().checker, "model.safetensors")).parent
     notes = "Kubernetes pods crashlooped after etcd failover. Ops restarted kubelet via systemd."
     assert check(notes, "Ops restarted kubelet via systemd.", checker=folder).supported
+    lower_case = "a new agri-food agency is to be set up in kilkenny."
+    assert check(f"It has been agreed that {lower_case}", lower_case, checker=folder).supported
     for french in (
         "Le bac ne circulera plus le dimanche.",
         "LE BAC NE CIRCULERA PLUS LE DIMANCHE.",

@@ -7,7 +7,7 @@ from .words.english import english
 
 # Technical English has few ordinary words, but it has these, which its neighbours lack.
 _ONLY_ENGLISH = word_set("the and with that this from has have were been not which")
-_ADDRESS = re.compile(r"(?<!\S)[^\s/@]*+[/@]\S*")
+_ADDRESS_OR_NOT = re.compile(r"(?<!\S)[^\s/@]*+[/@]\S*|n['’]t\b")
 _FEWEST_FOREIGN_WORDS = 2
 
 
@@ -23,9 +23,10 @@ def is_english(text: str) -> bool:
 
 def is_foreign(sentence: str) -> bool:
     """For a part of a text, where a few odd words are more often jargon than another language."""
-    sentence = _ADDRESS.sub("", sentence)
-    words = {word for word in _common_words(sentence) if len(word) > 2}
-    if len(words - english().ordinary) < _FEWEST_FOREIGN_WORDS:
+    sentence = _ADDRESS_OR_NOT.sub("", sentence)
+    words = {word for word in _common_words(sentence) if len(word) > 1}
+    unknown = [w for w in words if w not in english().known and w not in english().names]
+    if len(unknown) < _FEWEST_FOREIGN_WORDS:
         return False
     return words.isdisjoint(stopwords()) or not is_english(sentence)
 
