@@ -114,6 +114,9 @@ def test_the_outputs_of_a_comparison_are_found_unnamed(run):
     assert [use["counts"] for use in systems.values()] == [{"striker": 2}, {}]
     found = json.loads(run(f"{line} phrases --consistent-column ok no")[1])["systems"]["plain"]
     assert [found["phrases"][0][k] for k in ("training", "outputs", "consistent")] == [1, 2, 2]
+    Path("run.csv").write_text(f"outputs;n\n{json.dumps(outputs)};1\n")
+    from_csv = json.loads(run(f"{line} peakedness".replace("run.jsonl", "run.csv"))[1])["systems"]
+    assert from_csv.keys() == outputs.keys()
 
 
 @pytest.mark.parametrize("analysis", ["ratings", "agreement", "metrics --metric-column score"])

@@ -292,6 +292,13 @@ def test_check_many_pairs(run, checker):
     ]
 
 
+@pytest.mark.parametrize("options", [[], ["--explain"], ["--html", "a.html", "--json"]])
+def test_check_takes_an_abstention_for_a_result(run, checker, options):
+    save("a.csv", f'source,summary,abstained\nThanks!,,true\n"{STORM}","{STORM}",false\n')
+    status, _, messages = run("check", "a.csv", "--checker", checker, *options)
+    assert status == 0 and "1 abstained, 1 supported" in messages
+
+
 def test_evaluate_runs_real_baselines_and_resumes(run, model, tmp_path):
     save_rows("in.jsonl", [{"source": text, "reference": STORM} for text in ARTICLES])
     argv = ["evaluate", "in.jsonl", "--model", model, "--policy=off", "--num-beams=3"]

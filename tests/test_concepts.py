@@ -155,6 +155,7 @@ def command(tmp_path_factory):
         ("a.md", f"# Tides\n\n{WRITTEN}", "a.md [9:"),
         ("a.jsonl", json.dumps({"id": "P1", "text": WRITTEN}), "P1 [0:"),
         ("a.jsonl", json.dumps({"title": "T", "sections": [{"text": WRITTEN}]}), "T [3:"),
+        ("a.jsonl", json.dumps({"Title": "T", "Sections": [{"Text": WRITTEN}]}), "T [3:"),
         ("a.csv", f'text\n"{WRITTEN}"\n', "a.csv:2 [0:"),
         ("a.pdf", None, "a.pdf, page 2 ["),
     ],
@@ -187,6 +188,7 @@ def test_the_command_abstains_with_the_reason_and_takes_aliases(command, tmp_pat
         ("b.pdf", "not a PDF", "b.pdf: cannot read the PDF"),
         ("b.pdf", None, "b.pdf: the PDF has no text"),
         ("b.jsonl", '{"text": "Fine."}\n{"body": "Lost."}', "b.jsonl:2: a paper needs 'text'"),
+        ("b.jsonl", '{"sections": [{"body": "Lost."}]}', "a section needs 'text'"),
         ("b.txt", " ", "b.txt: the text is empty"),
     ],
 )

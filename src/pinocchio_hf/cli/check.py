@@ -1,6 +1,7 @@
 """`pinocchio-hf check`"""
 
 from argparse import Namespace
+from dataclasses import replace
 from os.path import isdir
 
 from ..report import Report
@@ -10,6 +11,7 @@ from .journal import Result
 from .loading import given, prepare_to_load
 from .reading import Row, format_of, read_document, read_rows
 from .showing import wants_reports
+from .tables import field_of
 from .terminal import UNSUPPORTED
 
 _KEYS = ["supported", "score", "unsupported", "sentences"]
@@ -20,7 +22,7 @@ def run(args: Namespace) -> int:
     if args.summary is not None or (format_of(first, args.format) == "text" and not isdir(first)):
         rows = _read_pair(args)
     else:
-        rows = read_rows(args, [args.column, args.summary_column])
+        rows = [_admitted(row, args) for row in read_rows(args, [args.column, args.summary_column])]
 
     def load() -> Work:
         from ..audit import check
@@ -29,8 +31,13 @@ def run(args: Namespace) -> int:
         options = given(args, "checker", "threshold", "allow", "device")
 
         def work(batch: list[Row]) -> list[Result]:
-            sources, summaries = zip(*(row.texts for row in batch), strict=True)
-            reports = check(list(sources), list(summaries), **options)
+            pairs = [row.texts for row in batch]
+            written = [pair for pair in pairs if pair[1]]
+            checked = iter(check([a for a, _ in written], [b for _, b in written], **options))
+            reports = [
+                next(checked) if summary else Report("", source, "check", abstained=True)
+                for source, summary in pairs
+            ]
             return [_result(report, args.report or wants_reports(args)) for report in reports]
 
         return work
@@ -40,10 +47,26 @@ def run(args: Namespace) -> int:
         rows,
         load,
         keys=[*_KEYS, *(["report"] if args.report else [])],
-        outcome=lambda result: verdict(result["supported"], None),
+        outcome=_outcome,
         render=_render,
     ).run()
-    return exit_status(results) or (0 if all(r["supported"] for r in results) else UNSUPPORTED)
+    return exit_status(results) or (
+        UNSUPPORTED if False in (r["supported"] for r in results) else 0
+    )
+
+
+def _admitted(row: Row, args: Namespace) -> Row:
+    """Where `summarize` abstained there is nothing to check, and nothing wrong."""
+    source, summary, abstained = (
+        field_of(row.fields, name) for name in (args.column, args.summary_column, "abstained")
+    )
+    if not summary and str(abstained).lower() == "true" and not field_of(row.fields, "error"):
+        return replace(row, texts=(str(source or ""), ""), error=None)
+    return row
+
+
+def _outcome(result: Result) -> str:
+    return "abstained" if result["supported"] is None else verdict(result["supported"], None)
 
 
 def _read_pair(args: Namespace) -> list[Row]:
@@ -68,6 +91,8 @@ def _result(report: Report, whole: bool) -> Result:
 
 def _render(row: Row, result: Result) -> str:
     source, summary = row.texts
+    if not summary:
+        return _outcome(result)
     fields = {
         "text": summary,
         "source": source,

@@ -9,7 +9,7 @@ from typing import Any
 
 from .options.groups import FORMATS
 from .reading import MAX_BYTES, Row, files_at, format_of, read_document, read_rows
-from .tables import find_column
+from .tables import field_of, find_column
 from .terminal import first_line, tell
 
 PAGE_BREAK = "\f"
@@ -44,15 +44,18 @@ def paper_text(paper: Any, column: str = "text") -> str:
             raise ValueError(f"a paper needs {column!r}, or 'abstract' or a list of 'sections'")
         parts = [field_of(paper, "title"), abstract]
         for part in sections:
-            parts += [part.get("heading"), part.get("text")] if isinstance(part, dict) else [part]
+            parts += _section(part) if isinstance(part, dict) else [part]
     if wrong := [part for part in parts if not isinstance(part, str | None)]:
         raise ValueError(f"a paper holds {type(wrong[0]).__name__}, not text")
     return "\n\n".join(filter(None, parts))
 
 
-def field_of(record: dict[str, Any], name: str) -> Any:
-    found = find_column(record, name)
-    return None if found is None else record[found]
+def _section(section: dict[str, Any]) -> list[Any]:
+    if find_column(section, "text") is None and any(
+        map(section.get, section.keys() - {find_column(section, "heading")})
+    ):
+        raise ValueError(f"a section needs 'text', and has {', '.join(map(repr, section)):.100}")
+    return [field_of(section, "heading"), field_of(section, "text")]
 
 
 def _rows(file: str, args: Namespace) -> list[Row]:

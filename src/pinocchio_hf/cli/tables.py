@@ -20,6 +20,11 @@ def find_column(names: Iterable[str], wanted: str) -> str | None:
     return wanted if wanted in matches else next(iter(matches), None)
 
 
+def field_of(record: dict[str, Any], name: str) -> Any:
+    found = find_column(record, name)
+    return None if found is None else record[found]
+
+
 def json_records(text: str) -> Iterator[Record]:
     """JSON Lines, or one array, whose items are numbered in place of lines."""
     if re.match(r"\s*\[\s*\{", text):

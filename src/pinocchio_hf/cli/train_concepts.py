@@ -9,8 +9,9 @@ from ..concepts.dataset import Examples
 from ..concepts.loading import load
 from .describe import ranker_from
 from .loading import given
-from .papers import field_of, paper_text
+from .papers import paper_text
 from .reading import read_rows
+from .tables import field_of
 from .terminal import tell
 from .train import training_from
 

@@ -1,5 +1,6 @@
 """The rows that an analysis reads."""
 
+import json
 from argparse import Namespace
 from collections.abc import Sequence
 from dataclasses import replace
@@ -38,9 +39,10 @@ class Table:
             return {name: texts(self.rows, name) for name in named}
         try:
             runs = [row.fields.get("outputs") or {} for row in self.rows]
+            runs = [json.loads(run) if isinstance(run, str) else run for run in runs]  # From CSV
             systems = dict.fromkeys(name for run in runs for name in run)
             found = {name: [run[name]["text"] if run else None for run in runs] for name in systems}
-        except (LookupError, TypeError):  # Some other column of that name.
+        except (LookupError, TypeError, ValueError):  # Some other column of that name.
             found = {}
         if not found:
             raise ValueError("say which columns hold the summaries, with --summary-column")
