@@ -140,6 +140,10 @@ def test_the_pipeline_translates_every_line_and_takes_languages(real):
     assert [text[slice(*s.evidence[0])] for s in report.sentences] == text.replace(
         "\n\n", "\n"
     ).split("\n")
+    listed = translate("# The house\n1. The house is old.\n2. The garden is small.")[0]
+    assert (
+        listed["translation_text"] == "# Das Haus\n1. Das Haus ist alt.\n2. Der Garten ist klein."
+    )
     assert "maison" in translate("The house is old.", tgt_lang="fr")[0]["translation_text"]
     with pytest.raises(ValueError, match="this model knows"):
         translate("The house is old.", tgt_lang="sw")

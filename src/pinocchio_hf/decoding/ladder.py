@@ -4,7 +4,13 @@ from collections.abc import Generator
 from typing import Any
 
 from ..aliases import Tokens
-from ..support.clauses import cuts, has_final_mark, is_malformed, without_label
+from ..support.clauses import (
+    cuts,
+    has_final_mark,
+    is_malformed,
+    runs_through_heading,
+    without_label,
+)
 from ..support.lexicon import content_lemmas
 from ..support.questions import Asking, together
 from ..support.references import is_stranded, keeps_antecedent
@@ -160,6 +166,7 @@ class Ladder:
             return Support(0.0, [])
         support = yield from assess(wording.text, self._source, self._favour, self._lane.threshold)
         malformed = not support.verbatim and is_malformed(wording.text)
+        malformed = malformed or runs_through_heading(wording.text, self._source.text)
         return Support(0.0, support.evidence) if malformed else support
 
     def _passes(self, wording: Wording) -> bool:

@@ -4,10 +4,10 @@ import re
 from dataclasses import dataclass, field, replace
 
 from ..aliases import Span
+from ..support.layout import blocks, plain_text
 from ..support.prompt import translation_request, without_instructions
 from ..support.sentences import split_sentences
 from ..support.source import MAX_CHARACTERS
-from ..support.transcripts import without_markup
 from .window import Inputs, Window
 
 MAX_WORD = 10_000
@@ -28,13 +28,13 @@ class Document:
     inputs: Inputs | None = None
     parts: list[Span] = field(default_factory=list)
     is_translated: bool = False
-    #: What the parts are cut from: the text, with a transcript's markup blanked.
+    #: What the parts are cut from: the text, with its markup blanked.
     shown: str = ""
 
 
 def prepare(text: object, window: Window, truncation: bool = False) -> Document:
     text = _checked(text)
-    shown = without_markup(text)
+    shown = plain_text(text)
     if not shown.strip():
         return Document(text, window, len(text))
     if len((inputs := window.inputs(shown))["input_ids"]) <= window.size:
@@ -74,7 +74,10 @@ def prepare_translation(text: object, window: Window, truncation: bool = False) 
 
 def _sentences(text: str) -> list[Span]:
     spans: list[Span] = []
-    for block in _BLOCK.finditer(text):
+    # A translator drops bullets and numbers, so they are left outside its parts.
+    for block in (
+        b for laid in blocks(text, 0, len(text)) for b in _BLOCK.finditer(text, *laid.span)
+    ):
         for start, end in split_sentences(block[0]):
             # Other languages have full stops that English lacks: "am 4. März", "bzw."
             if start and _MAY_RUN_ON.search(block[0][max(0, start - 8) : start]):

@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from ..report import Report
+from ..support.prompt import translation_request
 from .document import Document
 from .joining import append, with_ids
 from .writer import Output, Writer
@@ -31,10 +32,19 @@ def _joined(document: Document, outputs: list[Output], writer: Writer) -> Output
         whole.dropped = [report.text or "".join(report.dropped) for report in reports]
         whole.backtracks = sum(report.backtracks for report in reports)
         return with_ids(whole, writer)
-    end = 0
+    end = translation_request(source)
     for span, report in pairs:
         for sentence in report.sentences:
             sentence.evidence = [span]
-        append(whole, report, "\n" * source.count("\n", end, span[0]) or " ", span[0])
+        whole.text += _between(source[end : span[0]], bool(whole.text))
+        append(whole, report, "", span[0])
         end = span[1]
-    return Output(whole, outputs[0].ids) if len(outputs) == 1 else with_ids(whole, writer)
+    is_one = whole.text == reports[0].text
+    return Output(whole, outputs[0].ids) if is_one else with_ids(whole, writer)
+
+
+def _between(gap: str, follows_text: bool) -> str:
+    """The source's line breaks, and any bullet, number or table rule that stands among them."""
+    if gap.strip():
+        return gap if follows_text else gap.lstrip()
+    return ("\n" * gap.count("\n") or " ") if follows_text else ""

@@ -1,12 +1,14 @@
 """Source sentences made fit to stand in a summary, without changing what they claim."""
 
 import re
+from dataclasses import replace
 
 from .lexicon import WORD
 from .references import resolved
 from .source import Source
 from .speech import FIRST_OR_SECOND_PERSON, speaker_name, third_person
 from .statements import Statement
+from .turns import MAIL_HEADERS
 
 _DATELINE = re.compile(
     r"[\w ,.'-]{0,40}\([A-Z][\w. ]{1,30}\)(?: ?(?:--|—|–) ?|(?=[A-Z\"]))|\([A-Z]{2,6}\) |[•*] "
@@ -15,6 +17,7 @@ _CONNECTIVE = re.compile(
     r"^(?:(?:But|And|Yet|Meanwhile) (?!for\b)|(?:However|Meanwhile|Also|In addition|Instead|"
     r"Nevertheless|As a result|Elsewhere|Separately|Still|So|Moreover|Furthermore), )"
 )
+_GREETING = re.compile(r"(?:Hi|Hello|Hey|Dear|Best|Kind|Many|Warm|Yours)(?: [\w.'’-]+){1,3},")
 
 
 def copy_of(statement: Statement, source: Source) -> str | None:
@@ -22,8 +25,13 @@ def copy_of(statement: Statement, source: Source) -> str | None:
 
     A fragment's copy is safe only once it has been checked against what surrounds it.
     """
-    if statement.corrected or not _has_words(statement.text):
+    if statement.corrected or statement.introduces or not _has_words(statement.text):
         return None
+    if _GREETING.fullmatch(statement.text) or statement.text.partition(": ")[0] in MAIL_HEADERS:
+        return None
+    if statement.leads:  # Its lead may say that it is false, or whose words it is.
+        leads = "".join(f"{lead.text.rstrip('.:')}: " for lead in statement.leads)
+        return copy_of(replace(statement, text=leads + statement.text, leads=()), source)
     if "\ufffd" in statement.text:
         return None  # A character was lost, and it may have been "<".
     if statement.speaker is not None:

@@ -2,10 +2,10 @@
 
 import re
 
-from .lexicon import TITLE_PATTERN, TITLES, stopwords, word_set
+from .lexicon import TITLE_PATTERN, stopwords, word_set
+from .people import may_be_a_person
 from .sentences import split_sentences
 from .statements import Statement
-from .words.english import english
 
 _NAME_WORD = r"[A-Z][a-zà-ÿ]+(?:[-'’]?[A-Z][a-zà-ÿ]+)*"
 _OPENS_WITH_REFERENCE = re.compile(
@@ -15,8 +15,6 @@ _OPENS_WITH_REFERENCE = re.compile(
 )
 _QUOTATION = re.compile(r'["“][^"”]*["”]?')
 _PERSONAL = re.compile(r"\b(?:(?P<one>he|she|his|her|him)|they|their|them)\b", re.IGNORECASE)
-_PEOPLE = word_set("boy girl child baby wife husband son judge chief head boss star victim old mp")
-_PERSON_ENDINGS = ("man", "er", "or", "ist", "ian", "ent", "ant")
 _SPEAKS = r"(?:said|says|added|told)\b"
 _SPEAKING_PRONOUN = re.compile(rf"(He|She)(?= (?:also )?{_SPEAKS})")
 _TITLED_SPEAKER = re.compile(
@@ -41,15 +39,8 @@ def is_stranded(sentence: str) -> bool:
         # "Gray died" opens with a name that is also a word, unlike "Police said" or "Doctors".
         first = words[0].lower()
         named = first not in stopwords() and first != "police" and not first.endswith("s")
-        return not (named or any(map(_may_be_a_person, words)))
+        return not (named or any(map(may_be_a_person, words)))
     return len(words) < 2 or (len(words) < 6 and before.rstrip().endswith(","))
-
-
-def _may_be_a_person(word: str) -> bool:
-    lower = word.lower()
-    if lower in _PEOPLE or lower in TITLES or lower.endswith(_PERSON_ENDINGS):
-        return lower not in ("or", "for", "after", "later", "however", "over", "under", "earlier")
-    return word[0].isupper() and lower not in english().ordinary and not lower.endswith("day")
 
 
 def keeps_antecedent(sentence: str, lost: list[str], written: str) -> bool:

@@ -1,22 +1,17 @@
 """The source as sentences that know who speaks them and whether they still stand."""
 
 import re
-from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from ..aliases import Span
+from .layout import Block, blocks, cells, plain_text
+from .leads import Leads
 from .lexicon import content_lemmas
 from .sentences import split_sentences, trim
-from .transcripts import NAME, NEW_TURN, utterances, without_markup
+from .transcripts import BLANK, utterances
+from .turns import read_turns
 
-# A tokenizer may have turned line breaks into spaces, so a turn can also begin after a sentence.
-_TURN = re.compile(
-    r"(?:^|(?<=[\n.!?…\"”)]))[ \t]*+(?:\[?\d+(?::\d\d){1,2}\]?[ \t]*)?"
-    rf"(?P<name>{NAME}):(?!\d|//)"
-    r"|(?P<tag>#\w{1,20}#):"
-)
-_MARKED_TURN = re.compile(rf"{NEW_TURN}(?P<name>.{{1,130}}?): ")
 _CORRECTS = re.compile(
     r"^\W*(?:(?:sorry|no|wait|actually|oh|oops)\W+)*(?:correction|i meant|(?:scratch|make) that)\b"
     r"|^\W*(?:(?:sorry|no|wait|actually|oops|i mean)\W+)+(?:it(?:'s| is| was) )?(?:at |on )?"
@@ -50,33 +45,61 @@ class Statement:
     #: It is part of a run of words too long to be a sentence, so it may start or end anywhere.
     fragment: bool = False
     lemmas: frozenset[str] = field(default_factory=frozenset)
+    #: The lines that lead into its list or quoted reply, outermost first.
+    leads: tuple["Statement", ...] = ()
+    #: It is a heading or a lead, and says nothing by itself.
+    introduces: bool = False
+    #: It has a box that is not ticked.
+    to_do: bool = False
+    #: For a table's row: each column's name and cell.
+    cells: tuple[tuple[str, str], ...] = ()
 
 
-def read_statements(text: str, start: int, end: int) -> list[Statement]:
-    text = text[:start] + without_markup(text[start:end])
-    turns = _turns(text, start, end)
+def read_statements(written: str, start: int, end: int) -> list[Statement]:
+    text = written[:start] + plain_text(written[start:end])
+    turns = read_turns(text, start, end)
     speakers = {speaker for speaker, _ in turns if speaker}
     statements: list[Statement] = []
-    for speaker, (begin, stop) in turns:
+    for speaker, span in turns:
         listener = min(speakers - {speaker}) if speaker and len(speakers) == 2 else None
         is_open = False
-        for first, last, fragment in _pieces(text[begin:stop]):
-            sentence = text[begin + first : begin + last]
-            was_open, is_open = is_open, _leaves_quotation_open(sentence, is_open)
-            statements.append(
-                Statement(
-                    len(statements),
-                    (begin + first, begin + last),
-                    " ".join(sentence.split()),
-                    speaker,
-                    listener,
-                    quoted=was_open or is_open,
-                    fragment=fragment,
-                    lemmas=frozenset(content_lemmas(sentence)),
-                )
-            )
+        for statement in _in_blocks(text, blocks(written, *span)):
+            was_open, is_open = is_open, _leaves_quotation_open(statement.text, is_open)
+            statement.speaker, statement.listener = speaker, listener
+            statement.index, statement.quoted = len(statements), was_open or is_open
+            statement.lemmas = frozenset(content_lemmas(statement.text))
+            statements.append(statement)
     _mark_corrected(statements)
     return statements
+
+
+def _in_blocks(text: str, laid_out: list[Block]) -> Iterator[Statement]:
+    leads, last, columns = Leads(), None, list[str]()
+    for block in laid_out:
+        start, end = block.span
+        row = cells(text[start:end]) if block.kind in ("header", "row") else []
+        if block.kind != "row":
+            columns = row
+        elif len(row) == len(columns) and end - start <= _LONGEST_SENTENCE:
+            yield (last := _row(trim(text, start, end), tuple(zip(columns, row, strict=True))))
+            continue
+        pieces = list(_pieces(text[start:end]))
+        over = leads.over(block, last) if pieces else ()
+        for lead in over:
+            lead.introduces = True
+        for a, b, fragment in pieces:
+            words = " ".join(text[start + a : start + b].replace(BLANK, "").split())
+            last = Statement(0, (start + a, start + b), words, fragment=fragment, leads=over)
+            last.introduces = block.kind in ("heading", "header")
+            if block.kind == "task":
+                last.text, last.to_do = f"To do: {words}", True
+            yield last
+
+
+def _row(span: Span, named: tuple[tuple[str, str], ...]) -> Statement:
+    """A figure means nothing without its column."""
+    words = "; ".join(f"{name}: {cell}" if name else cell for name, cell in named if cell)
+    return Statement(0, span, words, cells=named)
 
 
 def _pieces(text: str) -> Iterator[tuple[int, int, bool]]:
@@ -87,22 +110,6 @@ def _pieces(text: str) -> Iterator[tuple[int, int, bool]]:
             yield from ((*span, True) for span in utterances(text, start, end))
         else:
             yield start, end, False
-
-
-def _turns(text: str, start: int, end: int) -> list[tuple[str | None, Span]]:
-    """Prose is one turn with no speaker."""
-    marked = list(_MARKED_TURN.finditer(text[start:end]))
-    labels = marked or list(_TURN.finditer(text[start:end]))
-    names = [label["name"] or label["tag"] for label in labels]
-    counts = Counter(names)
-    takes_turns = len(counts) > 1 and (len(names) > len(counts) or end - start < 200 * len(names))
-    if not marked and (not takes_turns or labels[0].start() > (end - start) / 3):
-        return [(None, (start, end))]
-    edges = [start + label.start() for label in labels] + [end]
-    turns: list[tuple[str | None, Span]] = [(None, (start, edges[0]))]
-    for name, label, stop in zip(names, labels, edges[1:], strict=True):
-        turns.append((name, trim(text, start + label.end(), stop)))
-    return turns
 
 
 def _leaves_quotation_open(sentence: str, is_open: bool) -> bool:

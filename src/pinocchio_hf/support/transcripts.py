@@ -63,10 +63,10 @@ def without_markup(text: str) -> str:
 
 
 def as_read(text: str) -> str:
-    """What a model is shown of a text that `without_markup` gave."""
+    """What a model is shown of a text whose markup was blanked."""
     if BLANK not in text:
         return text
-    lines = text.replace(BLANK, "").split(NEW_TURN)
+    lines = re.split(f"[{NEW_TURN}\n]", text.replace(BLANK, ""))
     return "\n".join(" ".join(line.split()) for line in lines).strip()
 
 

@@ -7,7 +7,9 @@ from itertools import pairwise
 
 from .copies import copy_of
 from .evidence import missing, stem
+from .figures import misplaces_figure
 from .language import mixes_in_english
+from .leads import drops_lead
 from .lexicon import content_lemmas, fold, plain_words
 from .questions import Asking, Question
 from .references import is_stranded
@@ -57,7 +59,7 @@ def find_evidence(claim: str, source: Source) -> list[Statement]:
         else:
             leans = is_stranded(statement.text) and len(evidence) < _EVIDENCE and not complete
             context = source.statements[max(0, statement.index - leans) : statement.index]
-        evidence += [other for other in context if other not in evidence]
+        evidence += [s for s in dict.fromkeys([*context, *statement.leads]) if s not in evidence]
     return evidence
 
 
@@ -67,12 +69,17 @@ def settled(claim: str, evidence: list[Statement], source: Source) -> Support | 
         return Support(0.0, evidence)
     words, best = _words_and_signs(claim), evidence[0]
     # A line from the middle of a quotation is somebody's claim, not the source's.
-    stands_alone = not (best.speaker or best.quoted or "\ufffd" in best.text)
+    leans = best.speaker or best.quoted or best.leads or best.introduces
+    stands_alone = not (leans or "\ufffd" in best.text)
     forms = [] if best.fragment else [copy_of(best, source), best.text if stands_alone else None]
     if any(form and _words_and_signs(form) == words for form in forms):
-        return Support(1.0, [best], verbatim=True)
+        return Support(1.0, [best, *best.leads], verbatim=True)
     others = [word for word in missing(content_lemmas(claim), [best]) if word.isdigit()]
     outdated = any(s.corrected and not s.lemmas.isdisjoint(others) for s in evidence)
+    if any(drops_lead(claim, statement) for statement in _relied_on(claim, evidence)):
+        return Support(0.0, evidence)
+    if misplaces_figure(claim, evidence, source.statements):
+        return Support(0.0, evidence)
     is_readable = source.checker_can_read(claim, *(s.text for s in evidence))
     if outdated or len(words) > _LONGEST_CLAIM or not is_readable:
         return Support(0.0, evidence)
@@ -141,7 +148,8 @@ def audit(claim: str, source: Source) -> Asking[Support]:
 
 def entailment(claim: str, evidence: list[Statement], source: Source) -> Asking[float]:
     """In log-odds. In a dialogue, the claim must fit better than with its speakers swapped."""
-    standing = sorted((s for s in evidence if not s.corrected), key=lambda s: s.index)
+    led = {each for statement in evidence for each in (statement, *statement.leads)}
+    standing = sorted((s for s in led if not s.corrected), key=lambda s: s.index)
     premise = " ".join(map(attributed, standing))
     claim = re.sub(r"#(\w+)#", r"\1", claim)
     (chance,) = yield [Question(premise, claim)]
@@ -154,6 +162,12 @@ def entailment(claim: str, evidence: list[Statement], source: Source) -> Asking[
 
 def probability(log_odds: float) -> float:
     return 1 / (1 + math.exp(-log_odds))
+
+
+def _relied_on(claim: str, evidence: list[Statement]) -> list[Statement]:
+    """The main evidence, and any other that gives more than one word."""
+    rest = missing(content_lemmas(claim), evidence[:1])
+    return evidence[:1] + [s for s in evidence[1:] if len(rest) - len(missing(rest, [s])) > 1]
 
 
 def _words_and_signs(text: str) -> list[str]:
