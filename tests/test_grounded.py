@@ -280,6 +280,26 @@ def test_an_english_checker_does_not_judge_the_foreign_part_of_an_english_source
     assert verdicts[-1].supported == kept
 
 
+def test_a_sentence_is_kept_where_decoding_closes_the_space_before_its_full_stop(real):
+    model, tokenizer = real("google-t5/t5-small")
+    careful, inputs = (
+        constrain(model, tokenizer),
+        tokenizer(f"summarize: {STORM}", return_tensors="pt"),
+    )
+    plain = model.generate(**inputs, max_new_tokens=60)[0].tolist()
+    assert "▁ ." in " ".join(tokenizer.convert_ids_to_tokens(plain))
+    careful.generate(**inputs, max_new_tokens=60)
+    [report] = careful.processor.reports
+    assert origins(report)[0] == "model"
+    assert tokenizer.decode(plain, skip_special_tokens=True).startswith(report.sentences[0].text)
+
+
+def test_a_repeat_is_not_said_to_lean_on_a_lost_sentence():
+    said = "About 300 people live on the island."
+    report = report_of(f"{said} {said}")
+    assert [step.reason for step in report.taken_back] == ["said already"]
+
+
 def test_a_report_says_why_each_sentence_was_taken_back():
     report = report_of("The ferry will stop running on Sundays. Mr Tolby said so.")
     [step] = report.taken_back

@@ -128,6 +128,6 @@ def test_a_pronoun_does_not_open_a_later_section(real):
     summarize = pipeline(model=model, tokenizer=tokenizer, num_beams=1, min_length=0)
     summarize.window = replace(summarize.window, size=64)
     text = "Ann Lee ran the bank. " * 20 + "She was jailed for fraud. " * 40
-    report = summarize(text, max_new_tokens=100, return_report=True)[0]["report"]
+    report = summarize(text, max_new_tokens=100, max_sentences=2, return_report=True)[0]["report"]
     assert "bank" in report.text and "jailed" not in report.text
     assert any("jailed" in sentence for sentence in report.dropped)

@@ -50,16 +50,17 @@ class Ladder:
         yield from self._assess([wording for wording in wordings if wording is not stump])
         lost: list[str] = []
         for n, wording in enumerate(wordings):
-            stranded = lost and not keeps_antecedent(wording.text, lost, summary.text)
+            anchored = bool(lost) and keeps_antecedent(wording.text, lost, summary.text)
+            stranded = bool(lost) and not anchored
             if not stranded and (yield from self._keep(wording)):
                 lost = []
                 continue
             lost.append(wording.text)
-            summary.take_back(wording.text, self._fault(wording, bool(stranded)))
+            summary.take_back(wording.text, self._fault(wording, stranded))
             later = [other.text for other in wordings[n + 1 :] if self._passes(other)]
             if not summary.says(wording.text):
                 start = lane.first_word(self._draft) + sum(len(w.tokens) for w in wordings[:n])
-                yield from self._repair(wording, self._draft[:start], later, bool(stranded))
+                yield from self._repair(wording, self._draft[:start], later, anchored)
         summary.dropped += unread
         if not summary.wordings and lane.opens_sentence(summary.path):
             yield from self._copier.summarise(self._wanted)
@@ -82,13 +83,14 @@ class Ladder:
         limit = self._lane.policy.max_sentences or len(wordings)
         return wordings[:limit], [wording.text for wording in wordings[limit:]]
 
-    def _repair(self, failed: Wording, before: Tokens, later: list[str], stranded: bool) -> Step:
+    def _repair(self, failed: Wording, before: Tokens, later: list[str], anchored: bool) -> Step:
+        """A repair may lean on a pronoun only if that was found to be `anchored`."""
         lane, summary, speakers = self._lane, self._summary, self._source.speakers
         is_all = not (summary.wordings or later)
         may_copy = not is_all and lane.opens_sentence(summary.path)
         copies = self._favour >= _ALREADY_COPIES
         rejected = {failed.text, *later}
-        may_lean = is_stranded(failed.text) and not stranded
+        may_lean = anchored and is_stranded(failed.text)
 
         def first_passing(options: list[Wording]) -> Step:
             fit = {

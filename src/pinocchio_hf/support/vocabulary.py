@@ -70,6 +70,7 @@ class Vocabulary:
         """For each offset in the decoded text, the fewest tokens whose text reaches it."""
 
         def reach(count: int) -> int:
-            return len(self.decode(tokens[:count]).rstrip("\ufffd"))
+            # A space may yet go: some tokenizers decode "a ." as "a.".
+            return len(self.decode(tokens[:count]).rstrip("\ufffd "))
 
         return [bisect_left(range(len(tokens)), offset, key=reach) for offset in offsets]
