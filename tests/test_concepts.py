@@ -46,6 +46,12 @@ def test_an_invented_definition_gives_way_to_the_papers_own_marked_as_copied():
     assert invented in report.dropped
 
 
+def test_what_a_paper_lists_as_false_is_not_read():
+    paper = f"These claims are false:\n\n- Tide pooling is a sport played indoors.\n\n{DEFINITION}"
+    report = described("Tide pooling is a sport played indoors.", papers=[paper])
+    assert (report.text, "sport" in report.source) == (DEFINITION, False)
+
+
 def test_the_prompt_is_not_evidence():
     prompt = "{concept} is a sport played indoors.\n\n{text}"
     report = described("Tide pooling is a sport played indoors.", prompt=prompt)

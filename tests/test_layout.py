@@ -19,6 +19,17 @@ REPLY = (
     "The launch is off.\n\nOn Monday, Tom wrote:\n> The launch is\n> on time.\nNo.\n> Beer is free."
 )
 TABLE = "| Cargo | 2022 | 2023 |\n|:--|---|---|\n| Timber | 610 | 720 |\n| Coal | 95 | 610 |\n"
+PLANS = "| Plan | Price | Storage |\n|---|---|---|\n| Basic | $5 | 10 GB |\n| Pro | $15 | 90 GB |"
+HARMLESS = [
+    "Here are my notes, tell me if I missed anything:",
+    "## What went wrong",
+    "The board approved the proposed changes:",
+    "The motion passed by 7 votes, with 2 against:",
+    "Don't forget:",
+    "## Claims processing",
+    "## Fixed false positives",
+    "The bank refused the loan for these reasons:",
+]
 
 
 def summary(source, draft="Zorblat won."):
@@ -37,7 +48,7 @@ def summary(source, draft="Zorblat won."):
         (f"The board rejected these.\n* Pay falls. {CUT}", CUT, False),
         (f"## Rumours\n\n- {CUT}", CUT, False),
         (f"## Rumours\n- Pay falls.\n## Decided\n- {CUT}", CUT, True),
-        (f"## Rumours\nWe heard many.\n\nThen came the news.\n- {CUT}", CUT, True),
+        (f"## Rumours\nWe heard many.\n\nHere is one.\n- {CUT}", CUT, False),
         (f"- Worst case, if sales fall\n  - {CUT}", CUT, False),
         (f"- Worst case, if sales fall\n  - Pay falls.\n- {CUT}", CUT, True),
         (f"Myths:\n- Pay falls.\n\n{CUT}", CUT, True),
@@ -56,6 +67,22 @@ def summary(source, draft="Zorblat won."):
         (TABLE, "Timber was 720 in 2022.", False),
         (TABLE, "Timber was 610 in 2023.", False),
         (TABLE, "Coal was 720.", False),
+        ("Plan | Price\n--- | ---\nBasic | $5\nPro | $15", "The Basic plan costs $15.", False),
+        (PLANS, "Pro offers more storage and costs $15.", True),
+        (PLANS, "The price rises from $5 to $15 with Pro.", True),
+        (f"**If the merger fails:**\n- {CUT}", CUT, False),
+        (f"**Rejected ideas**\n\n- {CUT}", CUT, False),
+        (f"Proposals\n---------\n\nWe heard one.\n\n### Staff\n- {CUT}", CUT, False),
+        (f"If the merger fails:\na) Pay falls.\nb) {CUT}", CUT, False),
+        (f"If the merger fails:\n- {CUT}", "The firm said it will cut 40 jobs.", False),
+        (f"These claims are false:\n- {CUT}", "The firm may cut 40 jobs.", False),
+        (f"Proposed changes:\n- {CUT}", "The firm plans to cut 40 jobs.", True),
+        ("### Removed\n- Support for fax", "Support for fax was added.", False),
+        ("Staff must not:\n- Share passwords", "Staff share passwords.", False),
+        ("- [ ] Maps sent to guests who need one", "Maps were sent to guests who need one.", False),
+        ("~~The firm will\ncut 40 jobs.~~ Pay falls.", CUT, False),
+        (f"```\n# Rumours\n```\n- {CUT}", CUT, True),
+        *((f"{lead}\n- {CUT}", CUT, True) for lead in HARMLESS),
     ],
 )
 def test_what_the_layout_lets_a_line_claim(source, claim, supported, line_end):
@@ -77,6 +104,10 @@ def test_an_item_is_written_and_shown_with_its_lead():
         (f"# Board news\n\n- {CUT}", CUT),
         (f"From: Ann Lee\nTo: Tom Roe\nSubject: Jobs\n\nHi Tom,\n\n{CUT}", CUT),
         (f"Expected: calm\nActual: panic\n{CUT}", CUT),
+        (
+            "[10:02] ann: oh\n[10:03] bob: I sold the old boat\n[10:05] ann: oh",
+            "Bob sold the old boat.",
+        ),
         ("> 5 mg a day is too much.", "> 5 mg a day is too much."),
         (
             "**Ann:** I will sell the boat\n**Ann:** to Tom.\n**Bob:** Oh.",
@@ -88,8 +119,9 @@ def test_markup_greetings_and_fields_stay_out_of_a_copy(source, copy):
     assert summary(source).text == copy
 
 
-def test_a_heading_is_not_run_into_the_text_below():
-    assert summary(f"# Board news\n{CUT}", draft=f"# Board news {CUT}").text == CUT
+@pytest.mark.parametrize("markup", ["# Board news", "|---|---|"])
+def test_markup_is_not_run_into_the_text_below(markup):
+    assert summary(f"{markup}\n{CUT}", draft=f"{markup} {CUT}").text == CUT
 
 
 MARKS = [

@@ -207,4 +207,8 @@ def test_no_sentence_line_or_letter_is_lost_in_silence(real):
     assert len(sentences.sentences) == 4
     assert lines.text.count("\n") == 1
     assert letters.reason == "lost_character"
+    assert translate("The value must be < 5.", num_beams=4)[0]["reason"] == "lost_character"
+    code = "```\nprint(name)\n```"
+    [result] = translate(f"The house is ~~new~~ old.\n\n{code}")
+    assert result["translation_text"] == f"Das Haus ist alt.\n\n{code}"
     assert not any(r["abstained"] for r in translate(["The oil firm paid.", "It costs Â£38."]))

@@ -2,12 +2,15 @@
 
 import re
 from bisect import bisect_right
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import accumulate, pairwise
 
 from ..aliases import Span
+from ..support.layout import blocks
+from ..support.moods import DENIED
 from ..support.sentences import split_sentences
+from ..support.statements import read_statements
 from .cleaning import clean
 from .layout import paragraphs
 from .spacing import Spacing
@@ -64,16 +67,30 @@ def split_passages(papers: Mapping[str, str]) -> list[Passage]:
     passages = []
     for name, text in papers.items():
         text.encode()  # Names a lone surrogate, which a tokenizer would call a wrong type.
-        spacing = Spacing(text)
+        spacing, denied = Spacing(text), _denied(text)
         for lines in paragraphs(text):
             excerpts = [
                 Excerpt(name, span, cleaned)
                 for span, sentence in _sentences(text, lines)
+                if not denied(span)
                 if len(sentence) <= LONGEST_SENTENCE and (cleaned := clean(sentence, spacing))
             ]
             for first in range(0, len(excerpts), SENTENCES_PER_PASSAGE):
                 passages.append(Passage(tuple(excerpts[first : first + SENTENCES_PER_PASSAGE])))
     return passages
+
+
+def _denied(text: str) -> Callable[[Span], bool]:
+    """A test of whether a range is listed as false. A passage would part it from its lead."""
+    has_list = any(block.kind == "item" for block in blocks(text, 0, len(text)))
+    statements = read_statements(text, 0, len(text)) if has_list else []
+    spans = [s.span for s in statements if any(DENIED.is_set_by(lead.text) for lead in s.leads)]
+
+    def test(span: Span) -> bool:
+        before = bisect_right(spans, (span[1],))
+        return before > 0 and spans[before - 1][1] > span[0]
+
+    return test
 
 
 def _sentences(text: str, lines: list[Span]) -> Iterator[tuple[Span, str]]:

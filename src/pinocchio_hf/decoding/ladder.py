@@ -8,7 +8,7 @@ from ..support.clauses import (
     cuts,
     has_final_mark,
     is_malformed,
-    runs_through_heading,
+    runs_through_markup,
     without_label,
 )
 from ..support.lexicon import content_lemmas
@@ -168,7 +168,7 @@ class Ladder:
             return Support(0.0, [])
         support = yield from assess(wording.text, self._source, self._favour, self._lane.threshold)
         malformed = not support.verbatim and is_malformed(wording.text)
-        malformed = malformed or runs_through_heading(wording.text, self._source.text)
+        malformed = malformed or runs_through_markup(wording.text, self._source.text)
         return Support(0.0, support.evidence) if malformed else support
 
     def _passes(self, wording: Wording) -> bool:

@@ -1,5 +1,6 @@
 """The plan for a translation: the model's own, unless it changes or loses a number."""
 
+import re
 from collections.abc import Generator
 from typing import Any
 
@@ -12,6 +13,7 @@ from .output import Output, abstention, answer
 
 # In nats, for the source's own digits, in the search after one that lost a number.
 _NUMBER_BONUS = 3.0
+_SIGN_OF_NUMBER = re.compile(r"[<>≤≥≠±~≈\ufffd](?==? ?[$£€]?\d)(?!£)")
 
 
 def translate(lane: Lane, count: int) -> Generator[Any, Any, list[Output]]:
@@ -40,7 +42,7 @@ def _fault(lane: Lane, path: Tokens) -> tuple[str, str] | None:
         return "cut_off", "cut off by the length limit"
     if not text.strip():
         return "empty_output", "nothing was written"
-    if lane.vocabulary.read(path) != text and _is_unspellable(lane):
+    if _loses_sign(lane) or (lane.vocabulary.read(path) != text and _is_unspellable(lane)):
         return "lost_character", "a character that the vocabulary lacks"
     if invented := numbers.invented(text):
         return "changed_number", f"unsupported number: {invented[0]}"
@@ -54,6 +56,12 @@ def _is_unspellable(lane: Lane) -> bool:
     # A pound sign that was decoded twice has a stray character before it.
     source = lane.source.text.replace("\ufffd£", "£")
     return "\ufffd" in source or lane.vocabulary.spellable(source, keep_accents=True) is None
+
+
+def _loses_sign(lane: Lane) -> bool:
+    """A model that cannot read the "<" of "< 5" leaves no hole, and says "5"."""
+    signs = set(_SIGN_OF_NUMBER.findall(lane.source.text))
+    return any(sign == "\ufffd" or not lane.vocabulary.spellable(sign, True) for sign in signs)
 
 
 def _toward_numbers(lane: Lane) -> Any:

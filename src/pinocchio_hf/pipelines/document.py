@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass, field, replace
 
 from ..aliases import Span
-from ..support.layout import blocks, plain_text
+from ..support.layout import blocks, plain_text, without_struck_out
 from ..support.prompt import translation_request, without_instructions
 from ..support.sentences import split_sentences
 from ..support.source import MAX_CHARACTERS
@@ -59,7 +59,8 @@ def prepare_translation(text: object, window: Window, truncation: bool = False) 
         window = replace(window, before=before + text[:start])
     if truncation and not window.fits(text[start:]):
         read = start + window.truncate(text[start:])[1]
-    body = text[start:read]
+    shown = without_struck_out(text)
+    body = shown[start:read]
     longest = replace(window, size=min(window.size, len(window.encode("")) + _LONGEST_TRANSLATED))
     parts = []
     for first, last in _sentences(body):
@@ -69,15 +70,14 @@ def prepare_translation(text: object, window: Window, truncation: bool = False) 
             else longest.split(body[first:last])
         )
         parts += [(start + first + a, start + first + b) for a, b in pieces]
-    return Document(text, window, read, parts=parts, is_translated=True)
+    return Document(text, window, read, parts=parts, is_translated=True, shown=shown)
 
 
 def _sentences(text: str) -> list[Span]:
     spans: list[Span] = []
-    # A translator drops bullets and numbers, so they are left outside its parts.
-    for block in (
-        b for laid in blocks(text, 0, len(text)) for b in _BLOCK.finditer(text, *laid.span)
-    ):
+    # A translator drops bullets and numbers, and breaks code, so they are left outside its parts.
+    laid_out = [block.span for block in blocks(text, 0, len(text)) if block.kind != "code"]
+    for block in (each for span in laid_out for each in _BLOCK.finditer(text, *span)):
         for start, end in split_sentences(block[0]):
             # Other languages have full stops that English lacks: "am 4. März", "bzw."
             if start and _MAY_RUN_ON.search(block[0][max(0, start - 8) : start]):

@@ -10,7 +10,7 @@ from .writer import Output, Writer
 
 
 def translate(documents: list[Document], writer: Writer) -> list[list[Output]]:
-    texts = [(d.window, d.text[start:end]) for d in documents for start, end in d.parts]
+    texts = [(d.window, d.shown[start:end]) for d in documents for start, end in d.parts]
     written = writer.write_parts([(window.inputs(text), text) for window, text in texts])
     results = []
     for document in documents:
@@ -39,12 +39,13 @@ def _joined(document: Document, outputs: list[Output], writer: Writer) -> Output
         whole.text += _between(source[end : span[0]], bool(whole.text))
         append(whole, report, "", span[0])
         end = span[1]
+    whole.text += source[end : document.read].rstrip()
     is_one = whole.text == reports[0].text
     return Output(whole, outputs[0].ids) if is_one else with_ids(whole, writer)
 
 
 def _between(gap: str, follows_text: bool) -> str:
-    """The source's line breaks, and any bullet, number or table rule that stands among them."""
+    """The source's line breaks, and any bullet, number, markup or code among them."""
     if gap.strip():
         return gap if follows_text else gap.lstrip()
     return ("\n" * gap.count("\n") or " ") if follows_text else ""

@@ -73,9 +73,11 @@ def is_malformed(sentence: str) -> bool:
     return bool(stutters) or len(set(triples)) < len(triples)
 
 
-def runs_through_heading(sentence: str, source: str) -> bool:
-    """A model that cannot see line breaks copies a Markdown heading and the text below as one."""
-    return any(f"\n{mark}" in f"\n{source}" for mark in re.findall(r"(?<!\S)#{1,6} \w", sentence))
+def runs_through_markup(sentence: str, source: str) -> bool:
+    """A model that cannot see line breaks copies a heading or a table's rule with what follows."""
+    return bool(re.search(r"-\||\|-|^\||\| \|", sentence)) or any(
+        f"\n{mark}" in f"\n{source}" for mark in re.findall(r"(?<!\S)#{1,6} \w", sentence)
+    )
 
 
 def _is_open(text: str) -> bool:

@@ -9,7 +9,7 @@ _FIGURE = re.compile(r"\d+(?:[.,]\d+)*")
 
 
 def misplaces_figure(claim: str, evidence: list[Statement], statements: list[Statement]) -> bool:
-    """Whether it takes a figure from a cell, and names only other rows or other columns."""
+    """Whether it takes figures from cells, and names only other rows or other columns."""
     if not any(statement.cells for statement in evidence):
         return False
     words, rows = set(plain_words(claim)), [s.cells for s in statements if s.cells]
@@ -18,15 +18,18 @@ def misplaces_figure(claim: str, evidence: list[Statement], statements: list[Sta
         return {label for label in labels if (own := plain_words(label)) and words >= set(own)}
 
     row_names = named([row[0][1] for row in rows])
-    columns = named([name for row in rows for name, cell in row[1:] if _FIGURE.search(cell)])
-    elsewhere = " ".join([*row_names, *columns, *(s.text for s in evidence if not s.cells)])
-    for figure in set(_FIGURE.findall(claim)).difference(_FIGURE.findall(elsewhere)):
-        fits = [
-            (not row_names or row[0][1] in row_names) and (not columns or name in columns)
-            for row in rows
-            for name, cell in row[1:]
-            if figure in _FIGURE.findall(cell)
-        ]
-        if fits and not any(fits):
-            return True
-    return False
+    elsewhere = " ".join([*row_names, *(s.text for s in evidence if not s.cells)])
+    figures = set(_FIGURE.findall(claim)).difference(_FIGURE.findall(elsewhere))
+    fits = []
+    for row in rows:
+        for name, cell in row[1:]:
+            if not figures.isdisjoint(_FIGURE.findall(cell)):
+                # "$15" is not taken for a figure of the column that holds "100 GB".
+                alike = named([n for n, other in row[1:] if _unit(other) == _unit(cell)])
+                in_row = not row_names or row[0][1] in row_names
+                fits.append(in_row and (not alike or name in alike))
+    return bool(fits) and not any(fits)
+
+
+def _unit(cell: str) -> str:
+    return _FIGURE.sub("0", cell)

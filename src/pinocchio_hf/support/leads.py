@@ -4,21 +4,13 @@ import re
 from typing import TYPE_CHECKING
 
 from .layout import Block
+from .moods import TO_DO, moods
 
 if TYPE_CHECKING:
     from .statements import Statement
 
-# What follows a lead with one of these is not asserted.
-_SUSPENDS = (
-    r"if|unless|should|not|no|never|\w+n['’]t|against|false|untrue|wrong\w*|incorrect\w*|myths?|"
-    r"rumou?r\w*|reject\w*|refus\w+|declined|den(?:y|ies|ied)|cancel\w*|abandon\w*|ruled out|"
-    r"avoid\w*|propos\w+|suggest\w*|recommend\w*|consider\w*|options?|ideas?|alternatives?|risks?|"
-    r"possib\w+|potential\w*|might|(?-i:may)|could|would|alleg\w+|claim\w*|argue[sd]?|wrote|writes"
-)
-_IN_LEAD = re.compile(rf"\b(?:{_SUSPENDS})\b", re.IGNORECASE)
-_IN_CLAIM = re.compile(rf"\b(?:{_SUSPENDS}|sa(?:id|ys?)|told|asked|according)\b", re.IGNORECASE)
-_STILL_TO_DO = re.compile(r"\b(?:will|must|needs?|yet|to do|(?:is|are|has|have) to)\b", re.I)
 _POINTS_AHEAD = re.compile(r"\b(?:following|these|below)\b", re.IGNORECASE)
+_LISTED = ("item", "task")
 
 
 class Leads:
@@ -26,7 +18,8 @@ class Leads:
 
     def __init__(self) -> None:
         self._last = Block("prose", (0, 0))
-        self._heading: Statement | None = None
+        #: The headings that still hold, with their levels. Mere topics are not kept.
+        self._headings: list[tuple[int, Statement]] = []
         #: Each open list's lead, with the indent past which it holds.
         self._lists: list[tuple[int, Statement]] = []
         self._writers: dict[int, Statement] = {}
@@ -34,45 +27,43 @@ class Leads:
     def over(self, block: Block, before: "Statement | None") -> "tuple[Statement, ...]":
         """The leads of this block's sentences. `before` is the sentence before it."""
         last, self._last = self._last, block
-        if before and last.kind == "heading":
-            self._heading = before
-        if before and block.kind in ("item", "task"):
-            return self._over_item(block, last, before)
-        if before and block.kind == "quote":
-            if before.text.endswith("wrote:"):
-                self._writers[block.depth] = before
-            elif before.text.endswith(":") and last.kind == "prose":
-                return (before,)
-            # An answer between the quoted lines does not change who wrote them.
-            depths = [depth for depth in self._writers if depth <= block.depth]
-            return (self._writers[max(depths)],) if depths else ()
-        return ()
+        if before is None:
+            return ()
+        if last.kind == "heading":
+            self._headings = [each for each in self._headings if each[0] < last.depth]
+            self._headings += [(last.depth, before)] if moods(before.text) else []
+        if block.kind in _LISTED:
+            self._open_list(block, last, before)
+            return tuple(lead for _, lead in self._headings + self._lists)
+        return self._over_quote(block, last, before) if block.kind == "quote" else ()
 
-    def _over_item(self, item: Block, last: Block, before: "Statement") -> "tuple[Statement, ...]":
-        text, heading = before.text, self._heading
-        opens = text.endswith(":") or bool(_POINTS_AHEAD.search(text) and _IN_LEAD.search(text))
-        if last.kind not in ("item", "task"):
-            self._lists = [(-1, before)] if opens and before is not heading else []
-            # Most headings only name a topic, and a far one may not hold for the list.
-            if heading and before.index - heading.index <= opens and _IN_LEAD.search(heading.text):
-                self._lists.insert(0, (-1, heading))
-        elif item.depth > last.depth and (opens or _IN_LEAD.search(text)):
+    def _open_list(self, item: Block, last: Block, before: "Statement") -> None:
+        text = before.text
+        opens = text.endswith(":") or bool(_POINTS_AHEAD.search(text) and moods(text))
+        if last.kind not in _LISTED:
+            is_kept = any(heading is before for _, heading in self._headings)
+            self._lists = [(-1, before)] if opens and not is_kept else []
+        elif item.depth > last.depth and (opens or moods(text)):
             self._lists.append((last.depth, before))
         self._lists = [(depth, lead) for depth, lead in self._lists if depth < item.depth]
-        return tuple(lead for _, lead in self._lists)
+
+    def _over_quote(
+        self, quote: Block, last: Block, before: "Statement"
+    ) -> "tuple[Statement, ...]":
+        if before.text.endswith("wrote:"):
+            self._writers[quote.depth] = before
+        elif before.text.endswith(":") and last.kind == "prose":
+            return (before,)
+        # An answer between the quoted lines does not change who wrote them.
+        depths = [depth for depth in self._writers if depth <= quote.depth]
+        return (self._writers[max(depths)],) if depths else ()
 
 
 def drops_lead(claim: str, statement: "Statement") -> bool:
-    """Whether it states as fact what is listed as false, rejected, conditional or still to do.
+    """Whether it states as fact what is listed as false, proposed, conditional or still to do.
 
     Checkers pass such a claim, since it has the very words of its evidence.
     """
-    if statement.to_do and not _STILL_TO_DO.search(claim):
-        suspended = True
-    else:
-        suspended = any(_IN_LEAD.search(lead.text) for lead in statement.leads)
-    return suspended and _doubts(claim) <= _doubts(statement.text)
-
-
-def _doubts(text: str) -> set[str]:
-    return {word.lower() for word in _IN_CLAIM.findall(text)}
+    own = statement.text.removeprefix("To do: ")
+    over = [mood for lead in statement.leads for mood in moods(lead.text)]
+    return not all(mood.is_kept(claim, own) for mood in over + [TO_DO] * statement.to_do)

@@ -14,6 +14,7 @@ _TURN = re.compile(
     r"(?:^|(?<=[\n.!?…\"”)]))[ \t]*+(?:\[?\d+(?::\d\d){1,2}\]?[ \t]*)?"
     rf"(?P<name>{NAME}):(?!\d|//)"
     r"|(?P<tag>#\w{1,20}#):"
+    r"|(?:^|(?<=\n))\[?\d+(?::\d\d){1,2}\]? (?!error|warn|info|debug)(?P<nick>[a-z][\w.-]{1,30}): "
 )
 _MARKED_TURN = re.compile(rf"{NEW_TURN}(?P<name>.{{1,130}}?): ")
 MAIL_HEADERS = word_set("From To Cc CC Bcc Subject Date Sent Re RE Fwd Reply-To Attachments")
@@ -25,7 +26,7 @@ def read_turns(text: str, start: int, end: int) -> list[tuple[str | None, Span]]
     labels = marked or [
         label for label in _TURN.finditer(text[start:end]) if label["name"] not in MAIL_HEADERS
     ]
-    names = [label["name"] or label["tag"] for label in labels]
+    names = [label["name"] or label["tag"] or label["nick"] for label in labels]
     counts = Counter(names)
     is_exchange = end - start < 200 * len(names) and not _are_fields(names)
     takes_turns = len(counts) > 1 and (len(names) > len(counts) or is_exchange)
