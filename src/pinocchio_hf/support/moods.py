@@ -28,7 +28,7 @@ DENIED = Mood(
     r"|don['’]ts|non-goals|(?:not|never|\w+n['’]t)(?: \w+)?(?: the following)?(?=\W*$)|avoid",
     r"reasons?|because|why|forget|miss|fixed|debunk\w*|to avoid \w+",
     rf"{_DOUBTED}|{_TURNED_DOWN}|not?|never|\w+n['’]t|cannot|false\w*|untrue|wrong\w*|incorrect\w*|"
-    r"against|avoid\w*|remov\w+|drop\w*|deprecat\w+|claim\w*|ban\w*|prohibit\w*|exclu\w+|scope",
+    r"against|avoid\w*|remov\w+|drop\w*|deprecat\w+|claim\w*|bans?|banned|exclu\w+|scope",
 )
 _CONDITIONAL = Mood(
     rf"(?:^|(?<=, ))(?:if|unless|in case|in the event|suppose)|^should|(?:{_MIGHT})(?=\W*$)",
@@ -38,7 +38,7 @@ _CONDITIONAL = Mood(
 _PROPOSED = Mood(
     r"proposals?|proposed|suggest\w+|ideas|recommendations?",
     rf"approved|adopted|accepted|passed|agreed|{_TURNED_DOWN}|against|(?:method|model|approach)s?",
-    rf"propos\w+|suggest\w*|recommend\w*|plan\w*|ideas?|consider\w*|should|want\w*|{_MIGHT}",
+    rf"propos\w+|suggest\w*|recommend\w*|plans?|planned|ideas?|consider\w*|should|want\w*|{_MIGHT}",
 )
 _QUOTED = Mood(
     r"wrote(?=:$)",
