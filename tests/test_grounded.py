@@ -5,7 +5,7 @@ from types import SimpleNamespace
 import pytest
 import torch
 from samples import DIALOGUE, FERRY, LIBRARY, STORM
-from tiny import BOS, OverlapChecker, encode, scripted_model, tiny_policy, tiny_tokenizer
+from tiny import BOS, Credulous, OverlapChecker, encode, scripted_model, tiny_policy, tiny_tokenizer
 
 from pinocchio_hf import Policy, SupportedLogitsProcessor, check, constrain, pipeline
 
@@ -254,10 +254,6 @@ def test_an_english_checker_passes_only_another_languages_own_sentences(real):
     ],
 )
 def test_another_checker_reads_any_language_but_no_mixture(draft, kept):
-    class Credulous(OverlapChecker):
-        def predict(self, pairs, **options):
-            return torch.tensor([[0.0, 9.0]] * len(pairs))
-
     report = report_of(draft, source=FRENCH, changes={"checker": Credulous()})
     assert (report.text == draft) == kept
 
@@ -271,9 +267,8 @@ def test_another_checker_reads_any_language_but_no_mixture(draft, kept):
     ],
 )
 def test_an_english_checker_does_not_judge_the_foreign_part_of_an_english_source(draft, kept):
-    checker = OverlapChecker()
+    checker = Credulous()
     checker.config = SimpleNamespace(id2label=checker.config.id2label, vocab_size=30_522)
-    checker.predict = lambda pairs, **options: torch.tensor([[0.0, 9.0]] * len(pairs))
     source = f"{FERRY} {FRENCH}"
     assert (report_of(draft, source=source, changes={"checker": checker}).text == draft) == kept
     verdicts = check(source, f"{FERRY} {draft}", checker=checker).sentences

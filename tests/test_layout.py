@@ -1,18 +1,11 @@
 """Lists, headings, tables and quoted replies. The checker passes all, so the rules decide."""
 
 import pytest
-import torch
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from tiny import OverlapChecker, scripted_model, tiny_policy, tiny_tokenizer
+from tiny import Credulous, scripted_model, tiny_policy, tiny_tokenizer
 
 from pinocchio_hf import check, pipeline
-
-
-class Credulous(OverlapChecker):
-    def predict(self, pairs, **options):
-        return torch.tensor([[0.0, 9.0]] * len(pairs))
-
 
 CUT = "The firm will cut 40 jobs."
 REPLY = (

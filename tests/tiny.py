@@ -139,6 +139,11 @@ class OverlapChecker:
         return torch.tensor([[0.0, 9.0 if claim <= premise else -9.0] for premise, claim in words])
 
 
+class Credulous(OverlapChecker):
+    def predict(self, pairs, **options):
+        return torch.tensor([[0.0, 9.0]] * len(pairs))
+
+
 def tiny_policy(name, **changes):
     """A built-in policy that loads no pretrained model."""
     policy = Policy.named(name)

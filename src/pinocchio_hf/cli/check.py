@@ -57,6 +57,8 @@ def run(args: Namespace) -> int:
 
 def _admitted(row: Row, args: Namespace) -> Row:
     """Where `summarize` abstained there is nothing to check, and nothing wrong."""
+    if not row.error:
+        return row
     source, summary, abstained = (
         field_of(row.fields, name) for name in (args.column, args.summary_column, "abstained")
     )

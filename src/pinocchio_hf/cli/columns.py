@@ -3,7 +3,7 @@
 from typing import Any
 
 from .reading import Row, require_column
-from .tables import find_column
+from .tables import field_of, find_column
 
 
 def names(rows: list[Row]) -> list[str]:
@@ -18,7 +18,7 @@ def first_present(rows: list[Row], *wanted: str) -> str | None:
 def cells(rows: list[Row], column: str) -> list[Any]:
     """Each file may spell the name its own way."""
     require_column(names(rows), column)
-    return [row.fields.get(find_column(row.fields, column) or column) for row in rows]
+    return [field_of(row.fields, column) for row in rows]
 
 
 def texts(rows: list[Row], column: str) -> list[str | None]:

@@ -66,7 +66,7 @@ class Copier:
         lane, summary = self._lane, self._summary
         tokens = lane.vocabulary.encode_after(summary.path, text)
         if len(tokens) <= summary.room:
-            support = Support(1.0, [statement, *statement.leads], verbatim=True)
+            support = Support(1.0, statement.with_leads, verbatim=True)
             if statement.fragment:
                 support = yield from assess_excerpt(text, statement, self._source)
             wording = Wording(text, "copied", tokens, support)

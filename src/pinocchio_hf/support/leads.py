@@ -9,6 +9,7 @@ from .moods import TO_DO, moods
 if TYPE_CHECKING:
     from .statements import Statement
 
+TO_DO_LABEL = "To do: "
 _POINTS_AHEAD = re.compile(r"\b(?:following|these|below)\b", re.IGNORECASE)
 _LISTED = ("item", "task")
 
@@ -64,6 +65,6 @@ def drops_lead(claim: str, statement: "Statement") -> bool:
 
     Checkers pass such a claim, since it has the very words of its evidence.
     """
-    own = statement.text.removeprefix("To do: ")
+    own = statement.text.removeprefix(TO_DO_LABEL)
     over = [mood for lead in statement.leads for mood in moods(lead.text)]
     return not all(mood.is_kept(claim, own) for mood in over + [TO_DO] * statement.to_do)

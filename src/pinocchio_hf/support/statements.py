@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from ..aliases import Span
 from .layout import Block, blocks, cells, plain_text
-from .leads import Leads
+from .leads import TO_DO_LABEL, Leads
 from .lexicon import content_lemmas
 from .sentences import split_sentences, trim
 from .transcripts import BLANK, utterances
@@ -54,6 +54,10 @@ class Statement:
     #: For a table's row: each column's name and cell.
     cells: tuple[tuple[str, str], ...] = ()
 
+    @property
+    def with_leads(self) -> list["Statement"]:
+        return [self, *self.leads]
+
 
 def read_statements(written: str, start: int, end: int) -> list[Statement]:
     text = written[:start] + plain_text(written[start:end])
@@ -92,7 +96,7 @@ def _in_blocks(text: str, laid_out: list[Block]) -> Iterator[Statement]:
             last = Statement(0, (start + a, start + b), words, fragment=fragment, leads=over)
             last.introduces = block.kind in ("heading", "header")
             if block.kind == "task":
-                last.text, last.to_do = f"To do: {words}", True
+                last.text, last.to_do = TO_DO_LABEL + words, True
             yield last
 
 

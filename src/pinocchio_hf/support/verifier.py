@@ -73,15 +73,16 @@ def settled(claim: str, evidence: list[Statement], source: Source) -> Support | 
     stands_alone = not (leans or "\ufffd" in best.text)
     forms = [] if best.fragment else [copy_of(best, source), best.text if stands_alone else None]
     if any(form and _words_and_signs(form) == words for form in forms):
-        return Support(1.0, [best, *best.leads], verbatim=True)
+        return Support(1.0, best.with_leads, verbatim=True)
     others = [word for word in missing(content_lemmas(claim), [best]) if word.isdigit()]
     outdated = any(s.corrected and not s.lemmas.isdisjoint(others) for s in evidence)
-    if any(drops_lead(claim, statement) for statement in _relied_on(claim, evidence)):
-        return Support(0.0, evidence)
-    if misplaces_figure(claim, evidence, source.statements):
-        return Support(0.0, evidence)
-    is_readable = source.checker_can_read(claim, *(s.text for s in evidence))
-    if outdated or len(words) > _LONGEST_CLAIM or not is_readable:
+    if (
+        outdated
+        or len(words) > _LONGEST_CLAIM
+        or any(drops_lead(claim, statement) for statement in _relied_on(claim, evidence))
+        or misplaces_figure(claim, evidence, source.statements)
+        or not source.checker_can_read(claim, *(s.text for s in evidence))
+    ):
         return Support(0.0, evidence)
     return None
 
@@ -148,7 +149,7 @@ def audit(claim: str, source: Source) -> Asking[Support]:
 
 def entailment(claim: str, evidence: list[Statement], source: Source) -> Asking[float]:
     """In log-odds. In a dialogue, the claim must fit better than with its speakers swapped."""
-    led = {each for statement in evidence for each in (statement, *statement.leads)}
+    led = {each for statement in evidence for each in statement.with_leads}
     standing = sorted((s for s in led if not s.corrected), key=lambda s: s.index)
     premise = " ".join(map(attributed, standing))
     claim = re.sub(r"#(\w+)#", r"\1", claim)
