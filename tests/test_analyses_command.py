@@ -123,7 +123,9 @@ def test_the_outputs_of_a_comparison_are_found_unnamed(run):
 def test_ratings_saved_by_hand_give_the_clean_files_result(run, analysis):
     Path("hand.csv").write_text(SAVED_BY_HAND, encoding="utf-8", newline="")
     clean = run(f"ratings.csv --json --analysis {analysis}")
-    assert clean[0] == 0 and run(f"hand.csv --json --analysis {analysis}") == clean
+    status, out, err = run(f"hand.csv --json --analysis {analysis}")
+    assert clean == (0, out, "") and status == 0
+    assert err.count("\n") == 1 and "the header is on line 3" in err
 
 
 def test_a_file_for_each_rater(run):

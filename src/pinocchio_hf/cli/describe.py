@@ -10,8 +10,8 @@ from .explanation import verdict
 from .loading import generation_from, given, policy_from, prepare_to_load
 from .papers import PAGE_BREAK, read_papers
 from .showing import explains_instead, showing
-from .terminal import printable, tell
-from .writing import to_json
+from .terminal import say, tell
+from .values import to_json
 
 
 def run(args: Namespace) -> int:
@@ -35,9 +35,9 @@ def run(args: Namespace) -> int:
         )
         show(args.concept, report)
     if args.json:
-        print(to_json(report.to_dict()))
+        say(to_json(report.to_dict()))
     elif not explains_instead(args) and not report.abstained:
-        print(printable("\n".join(_lines(report, papers))))
+        say("\n".join(_lines(report, papers)))
     if report.abstained:
         why = REASONS.get(report.reason or "")
         tell(f"abstained ({report.reason})" + (f": {why}" if why else ""))

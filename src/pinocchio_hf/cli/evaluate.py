@@ -11,13 +11,14 @@ from ..metrics.layout import aligned
 from ..metrics.measures import rouge_scorer
 from ..policy import Policy
 from .columns import first_present, texts
+from .files import is_document
 from .job import Job, Work, exit_status
 from .loading import policy_from
 from .options.evaluate import BASELINES, refuse_unused
-from .reading import Row, format_of, read_rows
+from .reading import Row, read_rows
 from .systems import Systems
-from .terminal import printable
-from .writing import to_json
+from .terminal import say
+from .values import to_json
 
 _STORED = "column:"
 
@@ -29,7 +30,7 @@ def run(args: Namespace) -> int:
 
         return analyses.run(args)
     names, policies = chosen_systems(args)
-    rows = read_rows(args, [args.column])[: args.limit]
+    rows = read_rows(args, [args.column], passages=True)[: args.limit]
     stored = {name: texts(rows, name[len(_STORED) :]) for name in names if _is_stored(name)}
     references = _references(rows, args.reference_column)
 
@@ -57,9 +58,9 @@ def run(args: Namespace) -> int:
     signature = _signature(job.settings() | {"rows": len(kept), "resamples": RESAMPLES})
     if args.json:
         data = {name: {k: asdict(e) for k, e in found.items()} for name, found in scores.items()}
-        print(to_json({"systems": data, "rows": len(kept), "signature": signature}))
+        say(to_json({"systems": data, "rows": len(kept), "signature": signature}))
     else:
-        print(printable(f"{_table(scores)}\n\nsignature: {signature}"))
+        say(f"{_table(scores)}\n\nsignature: {signature}")
     return exit_status(results)
 
 
@@ -86,7 +87,7 @@ def _system_names(args: Namespace) -> list[str]:
             )
     if not names or len(set(names)) < len(names):
         raise ValueError("name at least one system with --against or --policy, and each only once")
-    if args.output and format_of(args.output) == "text":
+    if args.output and is_document(args.output):
         raise ValueError("--output takes every system's summaries: give it a .jsonl name")
     return names
 

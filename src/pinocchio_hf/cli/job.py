@@ -24,7 +24,7 @@ from .writing import Render, Write, writer
 Work = Callable[[list[Row]], list[Result]]
 # Options that leave the results as they are, so a resumed job may change them.
 _FREE = {"files", "format", "encoding", "output", "overwrite", "json", "batch_size", "device"}
-_FREE |= {"html", "explain"}
+_FREE |= {"html", "explain", "header_line", "min_supported"}
 
 
 @dataclass
@@ -34,6 +34,7 @@ class Job:
     #: Loads the models. Not called until the files are known to be good, nor if no row is left.
     load: Callable[[], Work]
     #: The keys of a result, beside "error". For `--html` and `--explain` it also holds "report".
+    #: That and "abstained" are written out only if they are listed here.
     keys: Sequence[str]
     #: The word that a result is counted under in the totals.
     outcome: Callable[[Result], str]
@@ -101,7 +102,7 @@ class Job:
 
     @contextmanager
     def _writer(self, show: Write) -> Iterator[Write]:
-        hidden = () if "report" in self.keys else ("report",)
+        hidden = {"report", "abstained"} - set(self.keys)
         with writer(self.args, self.rows, [*self.keys, "error"], self.render) as write:
 
             def write_and_show(row: Row, result: Result) -> None:

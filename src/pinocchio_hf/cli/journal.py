@@ -5,6 +5,8 @@ import os
 from pathlib import Path
 from typing import Any
 
+from .terminal import naming
+
 Result = dict[str, Any]
 
 
@@ -58,7 +60,7 @@ class Journal:
         self._append(None)
 
     def _append(self, entry: Any) -> None:
-        with self.path.open("a", encoding="ascii") as file:
+        with naming(self.path), self.path.open("a", encoding="ascii") as file:
             file.write(json.dumps(entry) + "\n")
             file.flush()
             os.fsync(file.fileno())

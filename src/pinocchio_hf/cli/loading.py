@@ -2,6 +2,7 @@
 
 import sys
 from argparse import Namespace
+from collections.abc import Sequence
 from typing import Any
 
 from ..policy import Policy
@@ -63,7 +64,9 @@ def prepare_to_load(args: Namespace) -> None:
         logging.disable_progress_bar()
 
 
-def run_pipeline(summarize: Any, texts: list[str], seed: int, **settings: Any) -> list[Any]:
+def run_pipeline(
+    summarize: Any, texts: Sequence[str | list[str]], seed: int, **settings: Any
+) -> list[Any]:
     """Seeded for each batch, so that a resumed job samples as an unbroken one does."""
     from transformers import set_seed
 

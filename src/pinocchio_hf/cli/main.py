@@ -18,16 +18,25 @@ def main(argv: Sequence[str] | None = None) -> int:
     try:
         return int(import_module(f".{args.command}", __package__).run(args))
     except BrokenPipeError:
-        # The reader has gone, as `head` does. Python would fail again flushing at exit.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        # The reader has gone, as `head` does.
+        _drop_output()
         return 141
     except KeyboardInterrupt:
         tell("interrupted")
         return 130
     except (OSError, ValueError, ImportError) as error:
         tell(f"error: {first_line(error)}")
+        try:
+            sys.stdout.flush()
+        except OSError:
+            _drop_output()
         return ERROR
     except Exception:
         # Left alone this would exit with 1, which `check` uses for an unsupported summary.
         tell(traceback.format_exc())
         return ERROR
+
+
+def _drop_output() -> None:
+    """Python would otherwise fail again, flushing at exit."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

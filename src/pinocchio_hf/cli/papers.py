@@ -7,8 +7,9 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
+from .files import MAX_BYTES, files_at, format_of, is_document
 from .options.groups import FORMATS
-from .reading import MAX_BYTES, Row, files_at, format_of, read_document, read_rows
+from .reading import Row, read_document, read_rows
 from .tables import field_of, find_column
 from .terminal import first_line, tell
 
@@ -62,9 +63,9 @@ def _rows(file: str, args: Namespace) -> list[Row]:
     form = args.format or ("pdf" if file.lower().endswith(".pdf") else format_of(file))
     if form == "pdf":
         return [Row(file, (_pdf_text(file),))]
-    if form == "text":
-        return [read_document(file, args.encoding)]
-    table = Namespace(files=[file], output=None, format=form, encoding=args.encoding)
+    if is_document(file, form):
+        return [read_document(file, args.encoding, form)]
+    table = Namespace(**vars(args) | {"files": [file], "output": None, "format": form})
     return read_rows(table, [args.column] if form in ("csv", "tsv") else [])
 
 

@@ -1,20 +1,22 @@
 """Files, folders and standard input, as rows. Nothing here needs a model."""
 
-import gzip
-import io
-import sys
-import zlib
 from argparse import Namespace
-from collections.abc import Collection, Iterator, Sequence
-from dataclasses import dataclass, field
-from pathlib import Path
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from functools import partial
 from typing import Any
 
-from .options.groups import FORMATS
-from .tables import Record, csv_records, find_column, json_records
+from .csv_rows import csv_records
+from .files import files_at, format_of, is_document, name_of, read_bytes, read_text, suffix_of
+from .json_rows import NoRows, json_records
+from .mail import read_mail
+from .options.groups import FORMATS, TABLE_SUFFIXES
+from .tables import Record, find_column
 from .terminal import first_line, tell
+from .values import is_missing
 
-MAX_BYTES = 2**30
+# Asking for another column shows that the user expects rows, and not a JSON document.
+_USUAL_COLUMNS = ("text", "source")
 
 
 @dataclass
@@ -25,74 +27,74 @@ class Row:
     texts: tuple[str, ...] = ()
     fields: dict[str, Any] = field(default_factory=dict)
     error: str | None = None
+    #: If the source is a list. The first of `texts` is then these, joined by blank lines.
+    passages: list[str] | None = None
+    #: The Arrow table and the index that it came from, since Python's types are coarser.
+    stored: tuple[Any, int] | None = field(default=None, repr=False, compare=False)
+
+    @property
+    def source(self) -> str | list[str]:
+        return self.passages or self.texts[0]
 
 
-def read_rows(args: Namespace, columns: Sequence[str], tables_only: bool = False) -> list[Row]:
-    """A bad row keeps its place, with an error. A bad table, or no good row at all, is raised."""
-    files = [file for path in args.files for file in files_at(path, FORMATS, args.output)]
+def read_rows(
+    args: Namespace,
+    columns: Sequence[str],
+    tables_only: bool = False,
+    passages: bool = False,
+    admit: Callable[[Row], Row] = lambda row: row,
+) -> list[Row]:
+    """A bad row keeps its place, with an error. A bad table, or no good row at all, is raised.
+
+    With `passages`, the first column may hold lists of texts. `admit` may clear a row's error.
+    """
+    documents = len(columns) == 1 and not tables_only
+    suffixes = FORMATS if documents and is_document("-", args.format) else TABLE_SUFFIXES
     rows = []
-    for file in files:
-        if format_of(file, args.format) == "text" and len(columns) == 1 and not tables_only:
-            row = read_document(file, args.encoding)
-            row.fields = {} if [file] == args.files else {"file": file}
-            rows.append(row)
-            continue
-        try:
-            rows += _read_table(file, format_of(file, args.format), args.encoding, columns)
-        except NoColumn as error:
-            raise NoColumn(f"{_name(file)}: {error.problem}") from error
-        except ValueError as error:
-            raise ValueError(f"{_name(file)}: {first_line(error)}") from error
+    for file in [file for path in args.files for file in files_at(path, suffixes, args.output)]:
+        if not (documents and is_document(file, args.format)):
+            try:
+                rows += _read_table(file, args, columns, passages, documents)
+                continue
+            except NoRows:
+                _note(file, f"has no {columns[0]!r} field, and is read as one document")
+            except NoColumn as error:
+                raise NoColumn(f"{name_of(file)}: {error.problem}", error.advice) from error
+            except ValueError as error:
+                raise ValueError(f"{name_of(file)}: {first_line(error)}") from error
+        row = read_document(file, args.encoding, args.format)
+        rows.append(
+            row if [file] == args.files else replace(row, fields={"file": file} | row.fields)
+        )
+    rows = list(map(admit, rows))
     if all(row.error for row in rows):
         raise ValueError(f"{rows[0].where}: {rows[0].error}")
     return rows
 
 
-def read_document(file: str, encoding: str) -> Row:
+def read_document(file: str, encoding: str, form: str | None = None) -> Row:
+    unread: list[str] = []
     try:
-        text = _read_text(file, encoding)
+        if format_of(file, form) == "email":
+            text, unread = read_mail(read_bytes(file), encoding)
+        else:
+            text = read_text(file, encoding)
     except ValueError as error:
-        return Row(_name(file), error=first_line(error))
+        return Row(name_of(file), error=first_line(error))
     if "\0" in text:
-        return Row(_name(file), error="holds NUL bytes: if it is text, name its --encoding")
+        return Row(name_of(file), error="holds NUL bytes: if it is text, name its --encoding")
     if not text.strip():
-        return Row(_name(file), error="the text is empty")
-    return Row(_name(file), (text,))
+        return Row(name_of(file), error="the text is empty")
+    if unread:
+        _note(file, f"attachments are not read: {', '.join(unread)}")
+    return Row(name_of(file), (text,), {"unread_attachments": unread} if unread else {})
 
 
-def format_of(file: str, given: str | None = None) -> str:
-    return given or FORMATS.get(_suffix(file), "text")
-
-
-def files_at(path: str, suffixes: Collection[str], output: str | None = None) -> list[str]:
-    if path == "-" or not Path(path).is_dir():
-        return [path]
-    inside = [
-        file
-        for file in sorted(Path(path).rglob("*"))
-        if file.is_file()
-        and not any(part.startswith(".") for part in file.relative_to(path).parts)
-        and not (output and file.resolve() == Path(output).resolve())
-    ]
-    known = [str(file) for file in inside if _suffix(file.name) in suffixes]
-    if not known:
-        raise ValueError(f"{path}: no file there ends in {', '.join(suffixes)}")
-    if len(known) < len(inside):
-        tell(f"{path}: skipped {len(inside) - len(known)} file(s) of other kinds")
-    return known
-
-
-def _read_table(file: str, form: str, encoding: str, columns: Sequence[str]) -> list[Row]:
-    records = list(_records(file, form, encoding, columns))
-    if not records:
-        raise ValueError("the table has no rows")
-    names = dict.fromkeys(
-        key for _, record in records if isinstance(record, dict) for key in record
-    )
-    if not names and isinstance(problem := records[0][1], str):
-        raise ValueError(f"line {records[0][0]}: {problem}")
-    found = [require_column(list(names), column) for column in columns]
-    return [_row(f"{_name(file)}:{line}", record, found) for line, record in records]
+def as_source(value: Any) -> str | None:
+    """A text, or passages joined by blank lines. None if it is neither."""
+    if isinstance(value, list) and all(isinstance(passage, str) for passage in value):
+        return "\n\n".join(value)
+    return value if isinstance(value, str) else None
 
 
 class NoColumn(ValueError):
@@ -100,7 +102,7 @@ class NoColumn(ValueError):
 
     def __init__(self, problem: str, advice: str = "see --column in --help") -> None:
         super().__init__(f"{problem}: {advice}")
-        self.problem = problem
+        self.problem, self.advice = problem, advice
 
 
 def require_column(names: list[str], wanted: str) -> str:
@@ -111,61 +113,83 @@ def require_column(names: list[str], wanted: str) -> str:
     return found
 
 
-def _records(file: str, form: str, encoding: str, columns: Sequence[str]) -> Iterator[Record]:
-    if form == "text":
+def _read_table(
+    file: str, args: Namespace, columns: Sequence[str], passages: bool, documents: bool
+) -> list[Row]:
+    table = _parquet_table(file) if format_of(file, args.format) == "parquet" else None
+    found = _records(file, args, columns, documents) if table is None else _parquet_records(table)
+    records = list(found)
+    if not records:
+        raise ValueError("the table has no rows")
+    names = dict.fromkeys(
+        key for _, record in records if isinstance(record, dict) for key in record
+    )
+    # A file that is broken from its first line has more wrong with it than a column's name.
+    lacking = not names or not all(find_column(names, column) for column in columns)
+    unparsed = not names or format_of(file, args.format) == "jsonl"
+    if lacking and unparsed and isinstance(problem := records[0][1], str):
+        raise ValueError(f"line {records[0][0]}: {problem}")
+    try:
+        wanted = [require_column(list(names), column) for column in columns]
+    except NoColumn as error:
+        whole = ", or give --format text to read it as one text" if documents and not table else ""
+        raise NoColumn(error.problem, error.advice + whole) from error
+    rows = [_row(f"{name_of(file)}:{line}", record, wanted, passages) for line, record in records]
+    if table is not None:
+        for n, row in enumerate(rows):
+            row.stored = table, n
+    return rows
+
+
+def _records(
+    file: str, args: Namespace, columns: Sequence[str], documents: bool
+) -> Iterator[Record]:
+    if is_document(file, args.format):
         raise ValueError("expected a table (CSV, TSV, JSON Lines or Parquet): see --format")
-    if form == "parquet":
-        from pyarrow import BufferReader, parquet
-
-        return enumerate(parquet.read_table(BufferReader(_read_bytes(file))).to_pylist(), 1)
-    text = _read_text(file, encoding)
+    form, text = format_of(file, args.format), read_text(file, args.encoding)
+    note = partial(_note, file)
     if form == "jsonl":
-        return json_records(text)
-    return csv_records(text, columns, "\t" if form == "tsv" else ",")
+        is_json = suffix_of(file) == ".json" and not args.format
+        whole = documents and is_json and columns[0] in _USUAL_COLUMNS
+        return json_records(text, columns, note, or_document=whole)
+    return csv_records(text, columns, "\t" if form == "tsv" else ",", args.header_line, note)
 
 
-def _row(where: str, record: dict[str, Any] | str, columns: list[str]) -> Row:
+def _parquet_table(file: str) -> Any:
+    from pyarrow import BufferReader, parquet
+
+    return parquet.read_table(BufferReader(read_bytes(file)))
+
+
+def _parquet_records(table: Any) -> Iterator[Record]:
+    def values(column: Any) -> Any:
+        try:
+            return column.to_pylist()
+        except OverflowError:  # Python has no date past the year 9999.
+            return column.cast("string").to_pylist()
+
+    for n, cells in enumerate(zip(*map(values, table.columns), strict=True), 1):
+        yield n, dict(zip(table.column_names, cells, strict=True))
+
+
+def _row(where: str, record: dict[str, Any] | str, columns: list[str], passages: bool) -> Row:
     if isinstance(record, str):
         return Row(where, error=record)
-    for column in columns:
-        value = record.get(column)
-        if not isinstance(value, str | None):
+    values = [record.get(column) for column in columns]
+    listed = values[0] if passages and isinstance(values[0], list) else None
+    if listed is not None:
+        values[0] = as_source(listed)
+        if values[0] is None:
+            return Row(where, (), record, f"{columns[0]!r} holds a list that is not all text")
+    texts = []
+    for column, value in zip(columns, values, strict=True):
+        if not isinstance(value, str) and not is_missing(value):
             return Row(where, (), record, f"{column!r} holds {type(value).__name__}, not text")
-        if not value or not value.strip():
+        if not isinstance(value, str) or not value.strip():
             return Row(where, (), record, f"{column!r} is empty")
-    return Row(where, tuple(record[column] for column in columns), record)
+        texts.append(value)
+    return Row(where, tuple(texts), record, passages=listed)
 
 
-def _read_text(file: str, encoding: str) -> str:
-    try:
-        text = io.TextIOWrapper(io.BytesIO(_read_bytes(file)), encoding).read()
-    except UnicodeError as error:
-        raise ValueError(f"not {encoding} text: if it is text, name its --encoding") from error
-    return text.removeprefix("\ufeff")
-
-
-def _read_bytes(file: str) -> bytes:
-    if file == "-":
-        return _within_limit(sys.stdin.buffer)
-    with (gzip.open if file.lower().endswith(".gz") else open)(file, "rb") as stream:
-        try:
-            return _within_limit(stream)
-        except (EOFError, zlib.error, gzip.BadGzipFile) as error:
-            raise ValueError(f"a damaged gzip file: {error}") from error
-
-
-def _within_limit(stream: Any) -> bytes:
-    data = io.BytesIO()
-    while block := stream.read(2**20):
-        data.write(block)
-        if data.tell() > MAX_BYTES:
-            raise ValueError(f"over the limit of {MAX_BYTES:,} bytes for one file: split it")
-    return data.getvalue()
-
-
-def _suffix(file: str) -> str:
-    return Path(file.lower().removesuffix(".gz")).suffix
-
-
-def _name(file: str) -> str:
-    return "standard input" if file == "-" else file
+def _note(file: str, message: str) -> None:
+    tell(f"{name_of(file)}: {message}")

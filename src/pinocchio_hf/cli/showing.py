@@ -9,9 +9,10 @@ from pathlib import Path
 from tqdm import tqdm
 
 from ..report import Report
-from ..viewer.page import OPENING, html_page
+from ..viewer.page import html_page
 from .explanation import explanation
-from .terminal import printable
+from .files import is_report_page
+from .terminal import naming, printable
 
 #: Takes a document's name, and its report or what went wrong.
 Show = Callable[[str, Report | Exception], None]
@@ -42,28 +43,32 @@ def showing(args: Namespace, inputs: Sequence[str], many: bool = False) -> Itera
             text = f"==> {name} <==\n{text}\n" if many else text
             # Standard output must stay JSON.
             stream = sys.stderr if getattr(args, "json", False) else sys.stdout
-            tqdm.write(printable(text), file=stream)
-            stream.flush()
+            with naming("standard output"):
+                tqdm.write(printable(text), file=stream)
+                stream.flush()
 
     yield show
     if page:
         unfinished = page.with_name(f".{page.name}.part")
-        unfinished.write_bytes(html_page(entries, names).encode())
+        with naming(page):
+            unfinished.write_bytes(html_page(entries, names).encode())
         unfinished.replace(page)
 
 
 def _page(args: Namespace, inputs: Sequence[str]) -> Path:
     page = Path(args.html)
-    # No folder of inputs yields a file of this kind, so only named inputs are at risk.
     if page.suffix.lower() not in (".html", ".htm") or page.is_dir() or not page.parent.is_dir():
         raise ValueError(f"--html {page}: give a name that ends in .html, in an existing folder")
     if (output := getattr(args, "output", None)) and Path(output).resolve() == page.resolve():
         raise ValueError(f"--html {page} is also the --output")
     if page.exists():
-        if any(Path(file).exists() and page.samefile(file) for file in inputs):
+        ours = is_report_page(page)
+        named = any(Path(file).exists() and page.samefile(file) for file in inputs)
+        in_folder = any(
+            Path(file).resolve() in (page.parent.resolve() / page.name).parents for file in inputs
+        )
+        if named or (in_folder and not ours):
             raise ValueError(f"--html {page} is one of the inputs")
-        with page.open("rb") as file:
-            ours = file.read(len(OPENING)) == OPENING.encode()
         if not ours and not getattr(args, "overwrite", False):
             raise ValueError(f"--html {page} exists, and is not a page of this program's")
     return page

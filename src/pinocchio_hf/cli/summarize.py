@@ -17,7 +17,7 @@ def run(args: Namespace) -> int:
     policy = policy_from(args, args.policy)
     if args.files == ["-"] and sys.stdin.isatty():
         tell("reading standard input: end it with Ctrl-D, or name a file")
-    rows = read_rows(args, [args.column])
+    rows = read_rows(args, [args.column], passages=True)
     reports = args.report or wants_reports(args)
 
     def load() -> Work:
@@ -25,7 +25,7 @@ def run(args: Namespace) -> int:
         summarize = load_pipeline(args, policy)
 
         def work(batch: list[Row]) -> list[Result]:
-            texts = [row.texts[0] for row in batch]
+            texts = [row.source for row in batch]
             results = run_pipeline(summarize, texts, args.seed, **settings)
             return [r | {"report": r["report"].to_dict()} if reports else r for r in results]
 

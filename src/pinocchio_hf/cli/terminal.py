@@ -2,6 +2,8 @@
 
 import re
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 UNSUPPORTED, ERROR = 1, 2
 # Controls but tab and line feed, overrides of text direction, and halves of surrogate pairs.
@@ -13,10 +15,27 @@ def printable(text: str) -> str:
     return _UNSAFE.sub(lambda found: f"\\u{ord(found[0]):04x}", text)
 
 
+def say(text: str) -> None:
+    """Prints a result."""
+    with naming("standard output"):
+        print(printable(text), flush=True)
+
+
 def tell(message: str) -> None:
     from tqdm import tqdm
 
     tqdm.write(printable(f"pinocchio-hf: {message}"), file=sys.stderr)
+
+
+@contextmanager
+def naming(file: object) -> Iterator[None]:
+    """A failed write, as to a full disk, does not say which file it was for."""
+    try:
+        yield
+    except OSError as error:
+        if error.strerror and not error.filename:
+            error.filename = str(file)
+        raise
 
 
 def first_line(error: Exception) -> str:

@@ -1,22 +1,21 @@
 """Rows with their results, written as they come."""
 
 import csv
-import json
-import re
 import sys
 from argparse import Namespace
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from pathlib import Path
 from typing import Any
 
+from .files import format_of
 from .journal import Result
-from .reading import Row, format_of
-from .terminal import printable
+from .reading import Row
+from .terminal import naming, printable
+from .values import cell, to_json
 
 Write = Callable[[Row, Result], None]
 Render = Callable[[Row, Result], str]
-_FORMULA = re.compile(r"[\t\r]|\s*+[=+\-@]")
-_NUMBER = re.compile(r"\s*+[-+][\d.,]++([eE][-+]?\d+)?%?")
 
 
 @contextmanager
@@ -28,28 +27,31 @@ def writer(
     renamed = {name: _clear_of(name, keys, inputs) for name in inputs}
     columns = [*renamed.values(), *keys]
     form = format_of(args.output or "-")
+    if form == "parquet":
+        with _parquet_writer(args.output, renamed, keys) as write_parquet:
+            yield write_parquet
+        return
 
     def record(row: Row, result: Result) -> dict[str, Any]:
         return {renamed[name]: value for name, value in row.fields.items()} | result
 
-    if form == "parquet":
-        records: list[dict[str, Any]] = []
-        yield lambda row, result: records.append(record(row, result))
-        _write_parquet(records, columns, args.output)
-        return
-
-    with _stream(args.output) as stream:
+    is_table, name = form in ("csv", "tsv"), args.output or "standard output"
+    # Without a byte-order mark, Excel reads a table in the system's old encoding.
+    with _stream(args.output, "utf-8-sig" if is_table else "utf-8") as stream:
         table = csv.writer(stream, delimiter="\t" if form == "tsv" else ",")
-        if form in ("csv", "tsv"):
-            table.writerow(map(_cell, columns))
+        if is_table:
+            with naming(name):
+                table.writerow(map(cell, columns))
 
+        @naming(name)
         def write(row: Row, result: Result) -> None:
-            if form in ("csv", "tsv"):
-                table.writerow(map(_cell, map(record(row, result).get, columns)))
+            if is_table:
+                table.writerow(map(cell, map(record(row, result).get, columns)))
             elif form == "jsonl" or args.json or not render:
                 print(to_json(record(row, result)), file=stream)
             else:
                 text = f"error: {result['error']}" if "error" in result else render(row, result)
+                text = text.replace("\r\n", "\n")
                 if len(rows) > 1:
                     print(printable(f"==> {row.where} <==\n{text}\n"), file=stream)
                 elif "error" not in result:
@@ -59,17 +61,35 @@ def writer(
         yield write
 
 
-def to_json(value: Any) -> str:
-    return printable(json.dumps(value, ensure_ascii=False, default=str))
+@contextmanager
+def _parquet_writer(output: str, renamed: dict[str, str], keys: Sequence[str]) -> Iterator[Write]:
+    from .parquet_output import parquet_bytes
+
+    rows, results = [], []
+
+    def write(row: Row, result: Result) -> None:
+        rows.append(row)
+        results.append(result)
+
+    # A file that cannot be written is found before the job, not after it.
+    Path(output).open("ab").close()
+    yield write
+    with naming(output):
+        Path(output).write_bytes(parquet_bytes(rows, results, renamed, keys))
 
 
 @contextmanager
-def _stream(output: str | None) -> Iterator[Any]:
+def _stream(output: str | None, encoding: str) -> Iterator[Any]:
     if output is None:
         yield sys.stdout
-    else:
-        with open(output, "w", encoding="utf-8", newline="") as file:
-            yield file
+        return
+    file = open(output, "w", encoding=encoding, newline="")  # noqa: SIM115
+    try:
+        yield file
+    finally:
+        # Closing flushes, and so can fail too. The job's own errors are not this file's.
+        with naming(output):
+            file.close()
 
 
 def _clear_of(name: str, keys: Sequence[str], inputs: list[str]) -> str:
@@ -78,29 +98,3 @@ def _clear_of(name: str, keys: Sequence[str], inputs: list[str]) -> str:
         while name in keys or name in inputs:
             name = f"input_{name}"
     return name
-
-
-def _cell(value: Any) -> str:
-    text = _as_text(value) or ""
-    # A spreadsheet runs what looks like a formula, unless an apostrophe leads it.
-    return printable(f"'{text}" if _FORMULA.match(text) and not _NUMBER.fullmatch(text) else text)
-
-
-def _as_text(value: Any) -> str | None:
-    if isinstance(value, dict | list | bool):
-        return to_json(value)
-    return None if value is None else str(value)
-
-
-def _write_parquet(records: list[dict[str, Any]], columns: list[str], path: str) -> None:
-    import pyarrow as pa
-    from pyarrow import parquet
-
-    def array(values: list[Any]) -> Any:
-        try:
-            return pa.array(values)
-        except (pa.ArrowException, OverflowError):  # JSON Lines may mix types in a column.
-            return pa.array(map(_as_text, values))
-
-    data = {name: array([record.get(name) for record in records]) for name in columns}
-    parquet.write_table(pa.table(data), path)

@@ -4,8 +4,8 @@ from argparse import Namespace
 from pathlib import Path
 
 from ...metrics.analyses.drawing import require_matplotlib
-from ..terminal import ERROR, printable
-from ..writing import to_json
+from ..terminal import ERROR, naming, say
+from ..values import to_json
 from . import of_model, of_ratings, of_texts
 from .destinations import check_destination
 from .table import Table
@@ -41,9 +41,10 @@ def run(args: Namespace) -> int:
     else:
         result = _OTHERS[args.analysis](args)
     if args.json:
-        print(to_json({"analysis": args.analysis, "left_out": left_out, **result.to_dict()}))
+        say(to_json({"analysis": args.analysis, "left_out": left_out, **result.to_dict()}))
     else:
-        print(printable(str(result)))
+        say(str(result))
     if args.plot is not None:
-        result.plot(args.plot)
+        with naming(args.plot):
+            result.plot(args.plot)
     return ERROR if left_out else 0

@@ -6,14 +6,15 @@ from functools import cache, partial
 from ...metrics import analyses
 from ...metrics.analyses import Analysis
 from ..evaluate import chosen_systems
+from ..files import is_document
 from ..journal import Result
 from ..options.evaluate import BASELINES
-from ..reading import Row, format_of, read_document
+from ..reading import Row, read_document
 from ..systems import Systems
 
 
 def probe(args: Namespace) -> Analysis:
-    if len(args.files) > 1 or format_of(args.files[0], args.format) != "text":
+    if len(args.files) > 1 or not is_document(args.files[0], args.format):
         raise ValueError("the probe takes one text file, the source to vary")
     details = {detail: values for detail, *values in args.vary or ()}
     if not details or len(details) < len(args.vary):
@@ -21,7 +22,7 @@ def probe(args: Namespace) -> Analysis:
     if stored := [name for name in args.against if name not in BASELINES]:
         raise ValueError(f"the probe cannot run {stored[0]!r}: use {', '.join(BASELINES)}")
     names, policies = chosen_systems(args)
-    document = read_document(args.files[0], args.encoding)
+    document = read_document(args.files[0], args.encoding, args.format)
     if document.error:
         raise ValueError(f"{document.where}: {document.error}")
 

@@ -9,8 +9,9 @@ from ...metrics import analyses
 from ...metrics.analyses import Analysis
 from ...metrics.analyses.cells import number
 from ..columns import cells
+from ..files import is_document
 from ..loading import given, prepare_to_load
-from ..reading import Row, format_of
+from ..reading import Row
 from ..terminal import tell
 from ..writing import writer
 from .destinations import check_destination
@@ -91,7 +92,7 @@ def _checking(args: Namespace) -> dict[str, Any]:
 
 def _check_output(args: Namespace) -> None:
     output = args.output
-    if output is None or format_of(output) == "text" or output.lower().endswith(".gz"):
+    if output is None or is_document(output) or output.lower().endswith(".gz"):
         raise ValueError("give the kept rows an --output in .jsonl, .csv, .tsv or .parquet")
     check_destination("--output", output, args)
     if Path(output).exists() and not args.overwrite:

@@ -5,7 +5,7 @@ from argparse import ArgumentParser
 from .groups import GENERATION
 from .values import positive, share
 
-EVERY_ANALYSIS = ["analysis", "files", "format", "encoding", "json", "plot"]
+EVERY_ANALYSIS = ["analysis", "files", "format", "encoding", "header_line", "json", "plot"]
 _PAIRS = ["column", "reference_column"]
 _SUMMARIES = [*_PAIRS, "summary_column", "limit"]
 _CHECKER = ["checker", "allow", "device"]

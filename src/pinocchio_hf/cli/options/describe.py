@@ -2,7 +2,7 @@
 
 from argparse import ArgumentParser
 
-from .groups import FORMATS, GENERATION, POLICIES
+from .groups import FORMATS, GENERATION, POLICIES, add_header_line
 from .showing import add_showing
 from .values import device, encoding, positive, prompt, setting, share
 
@@ -20,6 +20,7 @@ def add_options(parser: ArgumentParser) -> None:
         "--format", choices=sorted({*FORMATS.values(), "pdf"}), help="default: from the file's name"
     )
     add("--encoding", type=encoding, default="utf-8", help="default: utf-8")
+    add_header_line(add)
     add("--json", action="store_true", help="print the report as JSON")
     add_showing(parser)
     add = parser.add_argument_group("passages").add_argument

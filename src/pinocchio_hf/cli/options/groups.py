@@ -7,11 +7,16 @@ from .values import device, encoding, positive, prompt, setting, share
 
 FORMATS = {
     **dict.fromkeys([".txt", ".md", ".markdown"], "text"),
+    **dict.fromkeys([".html", ".htm", ".srt", ".vtt"], "text"),
+    ".eml": "email",
     ".csv": "csv",
     ".tsv": "tsv",
     **dict.fromkeys([".jsonl", ".ndjson", ".json"], "jsonl"),
     ".parquet": "parquet",
 }
+# What a folder gives where rows are wanted. With --format, a table may have a plain text's name.
+TABLE_SUFFIXES = [".txt", ".md", ".markdown"]
+TABLE_SUFFIXES += [suffix for suffix, form in FORMATS.items() if form not in ("text", "email")]
 GENERATION = {
     "num_beams": int,
     "max_new_tokens": int,
@@ -30,10 +35,16 @@ def add_files(parser: ArgumentParser, column: str) -> Any:
     add("--column", default=column, metavar="NAME", help=f"a table's sources (default: {column})")
     add("--format", choices=sorted(set(FORMATS.values())), help="default: from the file's name")
     add("--encoding", type=encoding, default="utf-8", help="default: utf-8")
+    add_header_line(add)
     add("--json", action="store_true", help="print JSON, a result a line")
     add("-o", "--output", metavar="FILE", help="write rows here, in the format of its name")
     add("--overwrite", action="store_true", help="replace the output, and do not resume")
     return group
+
+
+def add_header_line(add: Any) -> None:
+    purpose = "the line of a CSV file's header (default: found by the columns' names)"
+    add("--header-line", type=positive, metavar="N", help=purpose)
 
 
 def add_support(parser: ArgumentParser) -> Any:

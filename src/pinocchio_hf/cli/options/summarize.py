@@ -7,7 +7,10 @@ from .showing import add_showing
 
 
 def add_options(parser: ArgumentParser) -> None:
-    files = "text, Markdown, CSV, TSV, JSON Lines or Parquet; a folder; or - for standard input"
+    files = (
+        "text, Markdown, HTML, email, subtitles, CSV, TSV, JSON, JSON Lines or Parquet; "
+        "a folder; or - for standard input"
+    )
     parser.add_argument("files", nargs="*", default=["-"], metavar="FILE", help=files)
     parser.add_argument("--report", action="store_true", help="add each sentence's evidence")
     add_files(parser, "text")

@@ -4,7 +4,7 @@ import math
 from argparse import ArgumentParser, ArgumentTypeError
 from typing import Any
 
-from .groups import FORMATS
+from .groups import FORMATS, add_header_line
 from .train_concepts import add_describer_options, add_ranker_options
 from .values import encoding, positive, prompt, setting, share
 
@@ -46,6 +46,7 @@ def _add_shared(parser: ArgumentParser) -> None:
     add("--overwrite", action="store_true", help="replace an earlier run, and do not resume")
     add("--format", choices=sorted(set(FORMATS.values())), help="default: from the file's name")
     add("--encoding", type=encoding, default="utf-8", help="default: utf-8")
+    add_header_line(add)
     add = parser.add_argument_group("training").add_argument
     for name, (_, kind, purpose) in TRAINER_OPTIONS.items():
         add(f"--{name.replace('_', '-')}", type=kind, metavar="N", help=purpose)
