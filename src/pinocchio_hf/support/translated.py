@@ -6,7 +6,7 @@ from decimal import Decimal
 from functools import cached_property
 
 from .lexicon import plain_words, stopwords
-from .locale_numbers import Number, implied_values, read_numbers, spellings
+from .words.locale_numbers import Number, implied_values, read_numbers, spellings
 from .words.prefixes import Prefixes
 
 _BEGUN = re.compile(r"(?:\d+[.,' \xa0\u202f])*\d+[.,' \xa0\u202f]?$")

@@ -1,5 +1,6 @@
 """The rule for dates: a day, its month and its year stand together in the source."""
 
+import re
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
@@ -17,6 +18,8 @@ WEEKDAYS = word_set("monday tuesday wednesday thursday friday saturday sunday")
 CALENDAR = WEEKDAYS.union(MONTH_NAMES)
 _ALSO_VERBS = word_set("may march mar")
 BEFORE_DATE = word_set("in on by until till from since last next early late mid of") | WEEKDAYS
+_YEAR_FIRST = re.compile(r"(\d{4})[-/.](\d\d?)[-/.](\d\d?)(?:t\w*)?")
+_YEAR_LAST = re.compile(r"(\d\d?)[-/.](\d\d?)[-/.](\d{4})|(\d\d?)/(\d\d?)/(\d\d)")
 
 
 class Date(NamedTuple):
@@ -36,6 +39,18 @@ def find_dates(tokens: list[Token]) -> list[Date]:
         ):
             dates.append(date)
     return dates
+
+
+def numeric_dates(key: str, month_first: bool = True) -> list[tuple[int, int, int]]:
+    """The day, month and year that an identifier may be: 03/04/2024 is in March or in April."""
+    readings = []
+    if date := _YEAR_FIRST.fullmatch(key):
+        readings = [(int(date[3]), int(date[2]), int(date[1]))]
+    elif date := _YEAR_LAST.fullmatch(key):
+        first, second, year = map(int, filter(None, date.groups()))
+        year += 2000 * (year < 100)
+        readings = [(first, second, year)] + [(second, first, year)] * (month_first or second > 12)
+    return [(day, month, year) for day, month, year in readings if 0 < day < 32 and 0 < month < 13]
 
 
 def _read_date(tokens: list[Token], i: int, free: int) -> Date | None:

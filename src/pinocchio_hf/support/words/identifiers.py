@@ -5,14 +5,12 @@ from collections.abc import Iterable, Iterator
 from itertools import pairwise
 
 from ..lexicon import fold, word_set
-from .dates import MONTH_NAMES, Date
+from .dates import Date
 from .prefixes import Prefixes
 from .tokens import Token, at
 from .violation import Violation
 
 _STREETS = word_set("street st road rd avenue ave lane drive boulevard blvd terrace crescent")
-_ISO_DATE = re.compile(r"(\d{4})-(0[1-9]|1[0-2])-(\d\d)(?:t\w*)?")
-_LABEL = re.compile(r"#([a-z]+)(\d+)#|v()(\d+\.\d+)")
 
 
 class Identifiers:
@@ -40,17 +38,11 @@ class Identifiers:
             if _compound_key(tokens, span) not in self._compounds:
                 yield Violation(tokens[span[0]].start, tokens[span[-1]].end, "identifier")
 
+    def __contains__(self, key: str) -> bool:
+        return key in self._known
+
     def may_begin(self, written: str) -> bool:
         return self._prefixes.has(fold(written))
-
-
-def in_words(tokens: list[Token]) -> Iterator[str]:
-    """How prose writes some identifiers: 2024-03-05 as a date, #Person1# as "Person 1"."""
-    for key in {token.key for token in tokens if token.kind == "identifier"}:
-        if date := _ISO_DATE.fullmatch(key):
-            yield f"{date[3]} {MONTH_NAMES[int(date[2]) - 1].title()} {date[1]}"
-        elif label := _LABEL.fullmatch(key):
-            yield " ".join(filter(None, label.groups()))
 
 
 def _spellings(key: str) -> set[str]:

@@ -22,6 +22,7 @@ from .tokens import Token, at
 from .violation import Violation
 
 _LONGEST_SKIP = 3  # middle names that may be dropped, plus one
+_OPENS_SYNONYM = {name.split()[0] for name in SYNONYMS if " " in name}
 
 
 class Names:
@@ -37,14 +38,16 @@ class Names:
             self._index(tokens)
             months = {date.month for date in dates}
             self._words.update(word for word, month in MONTHS.items() if month in months)
+        for title, surname in [pair for pair in self._pairs if pair[0] in TITLES]:
+            self._pairs.update((same, surname) for same in SYNONYMS.get(title, ()))
         self._prefixes = Prefixes(self._words | stopwords() | NOT_NAMES)
 
     def _index(self, tokens: list[Token]) -> None:
         capitals = sum(token.text[0].isupper() for token in tokens)
         uncased = capitals * 50 < len(tokens)
-        common, before_particle = stopwords(), ""
-        for i, token in enumerate(tokens):
-            key, before = token.key, at(tokens, i - 1)
+        common, before_particle, words = stopwords(), "", set()
+        for before, token in pairwise([at(tokens, -1), *tokens]):
+            key = token.key
             if before.text in PARTICLES:
                 self._pairs.add((before_particle, key))
             else:
@@ -54,19 +57,20 @@ class Names:
             elif token.kind == "word":
                 if token.joined or token.gap.isspace() or follows_abbreviation(before, token):
                     self._pairs.add((before.key, key))
-                    self._add_synonyms(f"{before.key} {key}")
+                    if before.key in _OPENS_SYNONYM:
+                        self._add_synonyms(f"{before.key} {key}")
                 if token.text in ("may", "march") and before.key not in BEFORE_DATE and not uncased:
                     continue
                 if uncased or token.text != key or key not in common:
-                    self._add_word(key)
+                    words.add(key)
+        for key in words:
+            self._add_word(key)
         for run in find_names(tokens, uncased, (), finished=True):
             self._index_name([tokens[i].key for i in run])
             if at(tokens, run[0] - 1).key == "of":  # "University of Leeds" is "Leeds University".
                 self._pairs.add((tokens[run[-1]].key, at(tokens, run[0] - 2).key))
             if head := _head(tokens, run[0]):
                 self._heads[head].add(tokens[run[0]].key)
-        for title, surname in [pair for pair in self._pairs if pair[0] in TITLES]:
-            self._pairs.update((same, surname) for same in SYNONYMS.get(title, ()))
 
     def _add_word(self, key: str) -> None:
         self._words.add(key)

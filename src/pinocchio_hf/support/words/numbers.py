@@ -7,6 +7,7 @@ from itertools import pairwise
 
 from ..lexicon import word_set
 from .dates import MONTHS, Date
+from .fields import Fields
 from .numerals import CARDINALS, NUMBER_WORDS, significant
 from .prefixes import Prefixes
 from .quantities import (
@@ -21,6 +22,8 @@ from .quantities import (
     find_quantities,
     read_unit,
 )
+from .rounding import Sizes, before_rounding_up, exact_range, marker
+from .signs import said_negative
 from .tokens import Token, at, following
 from .units import SHORT_SCALES, UNIT_WORDS
 from .violation import Violation
@@ -33,17 +36,19 @@ CONTINUATIONS = frozenset(
     (*NUMBER_WORDS, *UNIT_WORDS, *SHORT_SCALES, *FILLERS, *MONTHS, "and", "half", "s")
 )
 _CONTINUATIONS, _UNIT_WORDS = Prefixes(CONTINUATIONS), Prefixes(UNIT_WORDS)
+_NEVER_ROUNDED = (ORDINAL, TIME, PLURAL, "age")
 _STOPS = frozenset(".,;:!?)")
 
 
 class Numbers:
-    def __init__(self, documents: Iterable[tuple[list[Token], list[Date]]]) -> None:
+    def __init__(self, documents: Iterable[tuple[str, list[Token], list[Date]]]) -> None:
         self._units: dict[Decimal, set[str]] = defaultdict(set)
         self._pairs: set[frozenset[Decimal]] = set()
         self._vague: set[str] = set()
         digits: dict[str, set[str]] = defaultdict(set)
-        for tokens, dates in documents:
-            self._index(tokens, dates)
+        self._exact: dict[str, list[Decimal]] = defaultdict(list)  # what may be rounded, by unit
+        for text, tokens, dates in documents:
+            self._index(text, tokens, dates)
             digits[""].update(significant(part) for d in dates for part in (d.day, d.year) if part)
         for value, units in self._units.items():
             forms = {significant(value)}
@@ -55,14 +60,23 @@ class Numbers:
                 digits[unit] |= forms
             if units & {COUNT, BARE, "£", "$", "€"} and not 1900 <= value <= 2100:
                 self._vague.update(w for w, size in VAGUE.items() if 2 * size <= value < 100 * size)
+        self._sizes = {unit: Sizes(values) for unit, values in self._exact.items()}
+        self._large = Prefixes(significant(value) for value in self._units if abs(value) >= 1000)
         self._digits = dict(digits)
         self._digit_prefixes = {unit: Prefixes(forms) for unit, forms in digits.items()}
 
-    def _index(self, tokens: list[Token], dates: list[Date]) -> None:
+    def _index(self, text: str, tokens: list[Token], dates: list[Date]) -> None:
         days = {i for date in dates for i in date.day_tokens}
         quantities = list(find_quantities(tokens, days))
+        fields = Fields(text)
         for quantity in quantities:
-            self._add(quantity.readings)
+            readings = fields.readings(tokens, quantity)
+            self._add(readings)
+            written = tokens[quantity.first].key
+            is_year = len(written) == 4 and "1900" <= written <= "2100"
+            for value, unit in readings:
+                if unit not in _NEVER_ROUNDED and not (is_year and unit in (BARE, COUNT)):
+                    self._exact[COUNT if unit == BARE else unit].append(value)
         for left, right in pairwise(quantities):
             self._index_range(tokens, left, right)
         for i, token in enumerate(tokens):
@@ -100,16 +114,16 @@ class Numbers:
                 self._units[value % 100 if value > 1900 else value] |= {PLURAL, BARE}
 
     def violations(
-        self, tokens: list[Token], quantities: list[Quantity], tail: Token | None
+        self, text: str, tokens: list[Token], quantities: list[Quantity], tail: Token | None
     ) -> Iterator[Violation]:
         """`tail` is what is written so far of the next token, or None in a finished text."""
         for quantity in quantities:
             if not _is_claim(tokens, quantity):
                 continue
             if tail is not None and is_open(tokens, quantity, tail):
-                supported = self._may_grow(tokens, quantity)
+                supported = self._may_grow(text, tokens, quantity)
             else:
-                supported = any(map(self._has, quantity.readings))
+                supported = self._supports(text, tokens, quantity, tail is None)
             if not supported:
                 yield _violation(tokens, quantity, quantity)
         for left, right in pairwise(quantities):
@@ -121,6 +135,25 @@ class Numbers:
             if token.key in VAGUE and token.key not in self._vague:
                 yield Violation(token.start, token.end, "number")
 
+    def _supports(self, text: str, tokens: list[Token], quantity: Quantity, finished: bool) -> bool:
+        if any(map(self._has, quantity.readings)):
+            return True
+        number = tokens[quantity.first + bool(quantity.currency)]
+        start, end = tokens[quantity.first].start, tokens[quantity.stop - 1].end
+        mark, written = marker(text, number.start), number.key.replace(",", "")
+        for value, unit in quantity.readings:
+            signs = [-1 if value < 0 else 1]
+            if value > 0 and said_negative(text, start, end, unit, finished):
+                signs.append(-1)
+            sizes = None if unit in _NEVER_ROUNDED else exact_range(value, written, mark)
+            exact = self._sizes.get(COUNT if unit == BARE else unit)
+            for sign in signs:
+                if self._has((sign * abs(value), unit)):
+                    return True
+                if sizes and exact and exact.has_between(*sorted(sign * size for size in sizes)):
+                    return True
+        return False
+
     def _has(self, reading: Reading) -> bool:
         value, unit = reading
         units = self._units.get(value, set())
@@ -130,8 +163,10 @@ class Numbers:
             return COUNT in units or BARE in units
         return unit in units or (unit == "age" and BARE in units)
 
-    def _may_grow(self, tokens: list[Token], quantity: Quantity) -> bool:
+    def _may_grow(self, text: str, tokens: list[Token], quantity: Quantity) -> bool:
         first = tokens[quantity.first + bool(quantity.currency)]
+        if marker(text, first.start) or self._may_be_rounded(first.key):
+            return True
         if first.kind != "number":
             # The first word of "twenty-five" gives the first digit; "two dozen" is indexed as 2.
             return self.may_begin(str(CARDINALS.get(first.key, 0)), quantity.currency)
@@ -143,7 +178,15 @@ class Numbers:
     def may_begin(self, digits: str, currency: str = "") -> bool:
         """Whether some supported number starts with these digits, at any scale."""
         known = self._digit_prefixes.get(currency)
-        return known is not None and known.has(significant(digits))
+        return known is not None and (
+            known.has(significant(digits)) or self._may_be_rounded(digits)
+        )
+
+    def _may_be_rounded(self, written: str) -> bool:
+        """Whether these digits may go on as "5.4 million" or "10.0 million" do."""
+        digits = significant(written)
+        beginnings = before_rounding_up(digits) if digits else []
+        return any(map(self._large.has, [digits, *beginnings] if "." in written else beginnings))
 
 
 def is_open(tokens: list[Token], quantity: Quantity, tail: Token) -> bool:

@@ -6,13 +6,17 @@ from typing import NamedTuple
 
 from ..lexicon import stopwords, word_set
 from .numerals import NUMBER_WORDS, Numeral, read_numeral
+from .signs import has_minus
 from .tokens import Token, at, following
 from .units import LEADING_UNITS, SHORT_SCALES, UNIT_WORDS, UNITS
 
 # In place of a unit: "5 people", "rose to 5", "5th", "5pm", "the 1950s".
 COUNT, BARE, ORDINAL, TIME, PLURAL = "count", "bare", "ordinal", "time", "plural"
 # These may come between a number and its unit: "five more years".
-FILLERS = word_set("more further extra additional consecutive successive straight full whole long")
+FILLERS = word_set(
+    """more further extra additional consecutive successive straight full whole long business
+    working calendar"""
+)
 _CLOCK = word_set("am pm o'clock")
 
 Reading = tuple[Decimal, str]
@@ -69,10 +73,11 @@ def _leads(tokens: list[Token], i: int) -> bool:
 def _with_unit(tokens: list[Token], i: int, numeral: Numeral) -> Quantity:
     value, stop, ordinal = numeral
     token, after = tokens[i], at(tokens, stop)
-    if token.gap[-2:] in (" -", " −", "(-") or at(tokens, i - 1).key == "minus":
+    currency = leading_currency(tokens, i - 1) if token.spaced else ""
+    if has_minus(tokens, i - bool(currency)):
         value = -value
     scale = SHORT_SCALES.get(following(tokens, stop), 0) if token.kind == "number" else 0
-    if token.spaced and (currency := leading_currency(tokens, i - 1)):
+    if currency:
         readings = [(value * (scale or 1), unit) for unit in UNITS[tokens[i - 1].key,]]
         return Quantity(i - 1, stop + bool(scale), numeral, readings, currency)
     if ordinal:
@@ -80,6 +85,11 @@ def _with_unit(tokens: list[Token], i: int, numeral: Numeral) -> Quantity:
     if after.key == "s" and after.gap in ("", "'", "’"):
         possessive = [(value, BARE)] if after.gap else []
         return Quantity(i, stop + 1, numeral, [(value, PLURAL), *possessive], "")
+    if token.kind == "word" and _repeats(tokens, stop, numeral.value):
+        # "Sixty (60) days" is read as if the bracket were not there.
+        rest = tokens[stop + 1 : stop + 5]
+        units, n = read_unit([rest[0]._replace(gap=" "), *rest[1:]], 0)
+        return Quantity(i, stop + 1 + n, numeral, [(value, u) for u in units or [COUNT]], "")
     units, end = read_unit(tokens, stop)
     if ":" in token.key or _CLOCK.intersection(units):
         half = units[0] if _CLOCK.intersection(units) else ""
@@ -95,6 +105,12 @@ def _with_unit(tokens: list[Token], i: int, numeral: Numeral) -> Quantity:
         counts = after.kind == "word" and after.joined and after.key not in stopwords()
         readings = [(value, COUNT if counts else BARE)]
     return Quantity(i, end, numeral, readings, "")
+
+
+def _repeats(tokens: list[Token], i: int, value: Decimal) -> bool:
+    """Whether token `i` is this value in brackets, with a word after it."""
+    token, closed = at(tokens, i), at(tokens, i + 1).gap in (") ", ")-")
+    return token.gap == " (" and closed and token.key.replace(",", "") == str(value)
 
 
 def _states_age(tokens: list[Token], i: int) -> bool:

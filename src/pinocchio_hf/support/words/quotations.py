@@ -2,20 +2,27 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from functools import cached_property
 
 from ..lexicon import WORD, fold, word_set
+from .tokens import spaced_words
 from .violation import Violation
 
 # An apostrophe inside a word is no mark.
-_MARK = re.compile(r"""["“”«»„'‘’`](?:(?<=["“”«»„])|(?<=')'|(?<=`)`|(?<!\w.)|(?!\w))""")
+_MARK = re.compile(r"""["“”«»„「」'‘’`](?:(?<=["“”«»„「」])|(?<=')'|(?<=`)`|(?<!\w.)|(?!\w))""")
 _ELISIONS = word_set("s t d m n ll re ve em til till tis twas cause bout")
+_REVERSED = ("„“", "»«")  # German closes with the marks that English and French open with.
 _OMISSION = re.compile(r"\.\s?\.\s?\.|…|\[[^\[\]]*+\]?")
 _SENTENCE_END = re.compile(r"[.!?]\s|\n")
 
 
 class Quotations:
     def __init__(self, documents: Iterable[str]) -> None:
-        self._words = "|".join(f" {_words(document)} " for document in documents)
+        self._documents = list(documents)
+
+    @cached_property
+    def _words(self) -> str:
+        return "|".join(f" {spaced_words(document)} " for document in self._documents)
 
     def violations(self, text: str, since: int = 0, finished: bool = True) -> Iterator[Violation]:
         """Quotations that end before `since` are taken as checked."""
@@ -29,17 +36,13 @@ class Quotations:
     def _has(self, quoted: str, growing: bool) -> bool:
         pieces, position = _OMISSION.split(quoted), 0
         for n, piece in enumerate(pieces, 1):
-            if words := _words(piece):
+            if words := spaced_words(piece):
                 cut = growing and n == len(pieces) and fold(piece[-2:])[-1:].isalnum()
                 position = self._words.find(f" {words}" if cut else f" {words} ", position)
                 if position < 0:
                     return False
                 position += len(words)
         return True
-
-
-def _words(text: str) -> str:
-    return " ".join(WORD.findall(fold(text)))
 
 
 def _find_quotations(text: str, finished: bool) -> Iterator[tuple[int, int, bool]]:
@@ -51,8 +54,16 @@ def _find_quotations(text: str, finished: bool) -> Iterator[tuple[int, int, bool
         free = not before.strip() or before in '([:—–-"“'
         if not after and not finished and (free or not double):
             break  # The next character decides what this mark is.
-        opens = mark[0] in ("“", "«", "„", "``") or (
-            free and after.isalnum() and mark[0] not in "”’»"
+        if double and double in opened:
+            pair = text[opened[double][0] - 1] + mark[0]
+            if pair in _REVERSED and opened[double][1]:
+                yield opened.pop(double)[0], mark.start(), True
+                continue
+        opens = mark[0] in ("“", "«", "„", "「", "``") or (
+            free
+            and after.isalnum()
+            and mark[0] not in "”’」"
+            and not (mark[0] == "»" and double in opened)
         )
         if opens and not double and _is_elision(text, mark.end(), finished):
             continue
@@ -64,7 +75,7 @@ def _find_quotations(text: str, finished: bool) -> Iterator[tuple[int, int, bool
             if sure:
                 yield _unclosed(text, start, mark.start())
         # A mark with space on both sides may be a stray one, so it counts only once it is closed.
-        if opens or (double and free and mark[0] not in "”»"):
+        if opens or (double and free and mark[0] not in "”»」"):
             opened[double] = mark.end(), opens
     for start, sure in opened.values():
         if sure:

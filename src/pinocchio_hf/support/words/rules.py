@@ -1,53 +1,36 @@
 """All the word rules over one source, for a finished text or one still being written."""
 
-import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
+from itertools import chain
 
-from ..lexicon import fold
-from .dates import MONTHS, Dates, find_dates
-from .identifiers import Identifiers, in_words
-from .name_spans import is_lower_case_name
-from .name_words import PARTICLES
-from .names import Names
-from .numbers import CONTINUATIONS, VAGUE, Numbers, is_open
-from .numerals import NUMBER_WORDS
-from .prefixes import Prefixes
-from .quantities import find_quantities, leading_currency
+from .any_language import AnyLanguage
+from .in_english import InEnglish
 from .quotations import Quotations
-from .tail import Tail, find_tail
-from .tokens import Token, tokenize
-from .units import SUFFIXES
+from .subsections import Subsections
 from .violation import Violation
 
-_LIST_NUMBER = re.compile(r"^ *\d\d?[.)](?= )", re.MULTILINE)
-_GROWING_LIST_NUMBER = re.compile(r"^ *\d\d?[.)]?\Z", re.MULTILINE)
-_LOWER_CASE_START = re.compile(r"""[\s"'“‘]*+[a-z]++\s""")
-_LOOK_BACK = 24  # words
-_NUMERIC = NUMBER_WORDS | set(VAGUE) | set(MONTHS)
-_UNSETTLED = CONTINUATIONS | PARTICLES | _NUMERIC | {"the", "minus", "aged"}
-_SUFFIXES = Prefixes(SUFFIXES)
+_LOOK_BACK = 80  # characters
 
 
 class WordRules:
     """Finds names, numbers, dates, quotations and identifiers that neither the source nor
-    `allow` has. Checking changes nothing, so threads and beams can share one object."""
+    `allow` has. Checking changes nothing, so threads and beams can share one object.
 
-    def __init__(self, source: str, allow: Iterable[str] = ()) -> None:
+    With `english=False`, only figures in digits, identifiers and quotations are checked.
+    """
+
+    def __init__(self, source: str, allow: Iterable[str] = (), english: bool = True) -> None:
         if isinstance(allow, str):
             raise TypeError("allow takes a list of phrases, not one string")
         texts = [source, *allow]
-        tokenized = [tokenize(text) for text in texts]
-        tokenized += [tokenize(words) for tokens in tokenized for words in in_words(tokens)]
-        documents = [(tokens, find_dates(tokens)) for tokens in tokenized]
-        self._names = Names(documents)
-        self._numbers = Numbers(documents)
-        self._dates = Dates(date for _, dates in documents for date in dates)
-        self._identifiers = Identifiers(documents)
+        self._words = InEnglish(texts) if english else AnyLanguage(texts)
         self._quotations = Quotations(texts)
+        self._subsections = Subsections(texts)
 
     def violations(self, text: str) -> list[Violation]:
         """Everything unsupported in a finished text, in order and without overlaps."""
-        found = [*self._check(text, tokenize(text), None), *self._quotations.violations(text)]
+        rules = (self._words, self._quotations, self._subsections)
+        found = [violation for rule in rules for violation in rule.violations(text)]
         merged: list[Violation] = []
         for violation in sorted(found, key=lambda v: (v.start, -v.end)):
             if not merged or violation.start >= merged[-1].end:
@@ -63,91 +46,9 @@ class WordRules:
         so the finished text still needs `violations`.
         """
         text = prefix.rstrip("\ufffdÂ")  # a character that is half written
-        start, plain = _unsettled_part(text)
-        quotation = next(self._quotations.violations(text, start, finished=False), None)
-        if quotation or plain:
-            return quotation
-        tail = find_tail(text, self._identifiers.may_begin)
-        tokens = tokenize(text, start, tail.start)
-        gap = text[tokens[-1].end if tokens else start : tail.start]
-        partial = Token("word", tail.word, fold(tail.word), tail.start, len(text), gap)
-        if found := next(self._check(text, tokens, partial), None):
-            return found
-        if tail.digits:
-            return self._check_digits(text, tokens, tail, partial.spaced)
-        if tail.word != tail.word.lower() and not self._may_become_name(tokens, partial):
-            return Violation(tail.start, len(text), "name")
-        return None
-
-    def _check(self, text: str, tokens: list[Token], tail: Token | None) -> Iterator[Violation]:
-        dates = find_dates(tokens)
-        taken = {i for date in dates for i in date.tokens}
-        taken.update(i for i, token in enumerate(tokens) if _numbers_a_list(text, token))
-        quantities = list(find_quantities(tokens, taken))
-        for quantity in quantities:
-            # A unit is no name ("5 GB"), nor is what may yet become one.
-            undecided = tail is not None and is_open(tokens, quantity, tail)
-            taken.update(range(quantity.numeral.stop, len(tokens) if undecided else quantity.stop))
-        yield from self._identifiers.violations(tokens)
-        yield from self._dates.violations(tokens, dates)
-        yield from self._numbers.violations(tokens, quantities, tail)
-        yield from self._names.violations(tokens, _is_uncased(text), taken, tail is None)
-
-    def _check_digits(
-        self, text: str, tokens: list[Token], tail: Tail, spaced: bool
-    ) -> Violation | None:
-        if _GROWING_LIST_NUMBER.search(text, max(0, tail.start - 8)):
-            return None
-        currency = leading_currency(tokens, len(tokens) - 1) if spaced else ""
-        # "5,6" may be the start of one number, or two numbers.
-        readings = (tail.digits, re.split("[,:]", tail.digits)[0])
-        if not any(self._numbers.may_begin(digits, currency) for digits in readings):
-            return Violation(tail.start, len(text), "number")
-        if tail.digits.isdigit() and not _SUFFIXES.has(tail.suffix.lower()):
-            return Violation(tail.start, len(text), "identifier")
-        return None
-
-    def _may_become_name(self, tokens: list[Token], partial: Token) -> bool:
-        quantities = list(find_quantities(tokens))
-        if quantities and is_open(tokens, quantities[-1], partial):
-            return True
-        taken = {i for date in find_dates(tokens) for i in date.tokens}
-        taken.update(i for quantity in quantities for i in range(quantity.first, quantity.stop))
-        return self._names.may_begin(tokens, partial, taken)
-
-
-def _is_uncased(text: str) -> bool:
-    """Judged by the first word, so that the answer holds as the text grows."""
-    return _LOWER_CASE_START.match(text) is not None
-
-
-def _numbers_a_list(text: str, token: Token) -> bool:
-    if token.kind != "number":
-        return False
-    found = _LIST_NUMBER.search(text, max(0, token.start - 8), token.end + 2)
-    return found is not None and found.end() == token.end + 1
-
-
-def _unsettled_part(text: str) -> tuple[int, bool]:
-    """Where to start reading, and whether only ordinary lower-case words follow.
-
-    No name, number or date reaches across an ordinary word, so reading starts at the last one
-    that was complete before the latest token.
-    """
-    uncased, plain, end = _is_uncased(text), True, len(text)
-    for age in range(_LOOK_BACK):
-        start = text.rfind(" ", 0, end) + 1
-        word = text[start:end].rstrip(",.")
-        growing = age == 0 and start + len(word) == end
-        if word and not (word.isalpha() and word.islower() and word.isascii()):
-            plain = False
-        elif growing or not word:
-            pass
-        elif word in _NUMERIC or is_lower_case_name(word, uncased):
-            plain = False
-        elif age >= 2 and word not in _UNSETTLED:
-            return start, plain
-        if start == 0:
-            return 0, plain
-        end = start - 1
-    return 0, False
+        since = text.rfind(" ", 0, max(0, len(text) - _LOOK_BACK)) + 1
+        found = chain(
+            self._quotations.violations(text, since, finished=False),
+            self._subsections.violations(text, since),
+        )
+        return next(found, None) or self._words.first_violation(text)

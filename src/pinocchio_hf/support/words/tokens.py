@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from ..lexicon import fold
+from ..lexicon import WORD, fold
 from .units import SUFFIXES
 
 # Scripts written without spaces are split from Latin letters, which may be a name inside them.
@@ -15,7 +15,12 @@ _BEFORE_PLAIN_NUMBER = (
     "under|over|top|mid|pre|post|sub|aged?|last|late|early|round|number|then|now|"
     "to|by|of|for|and|in|the|plus|minus|magnitude|level|grade|year|day"
 )
+SPACES = " \xa0\u2000-\u200a\u202f\u205f\u3000"
 _URL_REST = r"""[^\s<>"”]*[^\s<>"”.,;:!?)\]'’]"""
+# In "March 3 200 people came" the space parts two numbers.
+_NOT_A_DAY = "".join(
+    rf"(?<!{ending}\ )" for ending in "uary March April May June July August mber October".split()
+)
 _TOKEN = re.compile(
     rf"""
     (?P<plain>[A-Za-z]++(?=\ |,|\.\ ))
@@ -34,6 +39,8 @@ _TOKEN = re.compile(
     )
     | (?P<number>
         \d{{1,2}}(?::\d\d){{1,2}}(?!\d)
+        | {_NOT_A_DAY}[1-9]\d?\d?(?:[{SPACES}]\d{{3}}(?!\d)){{1,7}}+(?![ -]\d{{4}}|,\d{{3}})
+          (?:\.\d{{1,24}})?
         | (?:\d{{1,3}}(?:,\d{{3}}(?!\d)){{1,7}}|\d{{1,24}})(?:\.\d{{1,24}})?
         | (?<![^\s(])\.\d{{1,24}}
     )
@@ -43,6 +50,10 @@ _TOKEN = re.compile(
     """,
     re.VERBOSE,
 )
+_SPACED_DIGITS = re.compile(
+    rf"(?<=\d)(?:[{SPACES}]\d{{3}})*[{SPACES}](?:\d\S*|\d{{3}}[{SPACES}])\Z"
+)
+_SIGN = re.compile(f"[\u1100-\u11ff{_UNSPACED}]")
 _CLITIC = re.compile(r"'(?:s|ll|d|ve|m|re)$")
 _HYPHENS = frozenset((*"-‐‑‒–−", "--"))
 
@@ -61,7 +72,7 @@ class Token(NamedTuple):
 
     @property
     def spaced(self) -> bool:
-        return not self.gap.strip("Â \t\xa0\u202f")
+        return not self.gap.strip("Â \t\xa0\u2009\u202f")
 
     @property
     def joined(self) -> bool:
@@ -83,6 +94,18 @@ def following(tokens: list[Token], i: int) -> str:
     return token.key if token.joined else ""
 
 
+def before_spaced_digits(prefix: str) -> str:
+    """An unfinished text, without last digits that may yet be thousands of the number before."""
+    found = _SPACED_DIGITS.search(prefix, max(0, len(prefix) - 60))
+    return prefix[: found.start()] if found else prefix
+
+
+def spaced_words(text: str) -> str:
+    """Folded words with one space between. Without spaces in a script, each sign is a word."""
+    folded = fold(text)
+    return " ".join(WORD.findall(folded if folded.isascii() else _SIGN.sub(r" \g<0> ", folded)))
+
+
 def word_key(word: str) -> str:
     key = fold(word)
     return _CLITIC.sub("", key) if "'" in key else key
@@ -96,6 +119,8 @@ def tokenize(text: str, start: int = 0, end: int | None = None) -> list[Token]:
             kind, key = "word", written.lower()
         elif kind == "dotted":
             kind, key = "word", written.lower().replace(".", "")
+        elif kind == "number":
+            key = "".join(fold(written).split())
         else:
             key = word_key(written)
         tokens.append(

@@ -84,6 +84,7 @@ def _read_spellings() -> dict[tuple[str, ...], list[str]]:
 UNITS = _read_spellings()
 UNIT_WORDS = frozenset(word for spelling in UNITS for word in spelling)
 LEADING_UNITS = word_set("£ $ € ¥ ₹ gbp usd eur jpy rmb cny inr rs chf")
+CURRENCIES = frozenset(UNITS[word,][0] for word in LEADING_UNITS)
 SCALES = {"hundred": 100, "thousand": 10**3, "lakh": 10**5, "million": 10**6}
 SCALES |= {"crore": 10**7, "billion": 10**9, "trillion": 10**12}
 SHORT_SCALES = {"k": 10**3, "m": 10**6, "mn": 10**6, "b": 10**9, "bn": 10**9, "tn": 10**12}

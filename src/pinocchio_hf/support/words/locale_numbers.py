@@ -4,15 +4,18 @@ import re
 import unicodedata
 from collections.abc import Container, Iterator
 from decimal import Decimal
+from functools import lru_cache
 from typing import NamedTuple
 
-from .words.dates import MONTHS
-from .words.numerals import read_numeral, significant
-from .words.tokens import tokenize
-from .words.units import SHORT_SCALES
+from .dates import MONTHS
+from .numerals import read_numeral, significant
+from .tokens import SPACES, tokenize
+from .units import SHORT_SCALES
 
 # Digits with whatever a locale may put inside one number. A space only ever parts thousands.
-_RUN = re.compile(r"(?:(?<![^\s(])\.)?\d{1,24}(?:[.,'’٫٬]\d{1,24}|[ \xa0\u202f]\d{3}(?!\d)){0,12}")
+_RUN = re.compile(
+    rf"(?:(?<![^\s(])\.)?\d{{1,24}}(?:[.,'’٫٬]\d{{1,24}}|[{SPACES}]\d{{3}}(?!\d)){{0,12}}"
+)
 _GROUPED = re.compile(r"[1-9]\d{0,2}(?:(\D)\d{2,3}(?:\1\d{2,3})*)?(?<=\d{3})")
 _SEPARATORS = [(",", "."), ("'", "."), ("", "."), *((g, ",") for g in ["", *". \xa0\u202f"])]
 _POWERS = {4: "万 萬 만", 5: "lakh लाख", 7: "crore करोड़", 8: "億 亿 억", 12: "兆 조"}
@@ -44,10 +47,12 @@ class Number(NamedTuple):
         return in_parts or any(value in values for value in self.values)
 
 
-def read_numbers(text: str, is_english: bool = False) -> list[Number]:
+def read_numbers(text: str, is_english: bool = False, start: int = 0) -> list[Number]:
     numbers = []
-    for run in _RUN.finditer(text):
-        written = "".join(str(unicodedata.decimal(char, char)) for char in run[0])
+    for run in _RUN.finditer(text, start):
+        written = run[0]
+        if not written.isascii():
+            written = "".join(str(unicodedata.decimal(char, char)) for char in written)
         written = f"0{written}" if written.startswith(".") else written
         values = _values(written, is_english)
         if scale := _SCALE.match(text, run.end()):
@@ -79,6 +84,7 @@ def spellings(value: Decimal) -> Iterator[str]:
         yield f"{value:,f}".translate({ord(","): group, ord("."): point})
 
 
+@lru_cache(maxsize=4096)
 def _values(written: str, is_english: bool) -> frozenset[Decimal]:
     readings = [(written, "")]
     if decimal := re.fullmatch(r"(.+)([.,٫])(\d+)", written):
