@@ -131,7 +131,7 @@ def test_rewording_passes_and_invention_is_marked(kind, source, good, bad):
         ("Qwyx won", "Qwy"),
         ("It cost 370 jobs", "It cost 37"),
         ("It cost £300", "It cost £3"),
-        ("It cost nine jobs", "It cost nine "),
+        ("It cost ninety jobs", "It cost ninety "),
         ("She ran 5 miles. Then", "She ran 5 miles."),
         ('It was "reckless and cruel"', 'It was "reckless and c'),
         ("Order AB-1299", "Order AB-129"),
@@ -166,6 +166,7 @@ PIECES = (
     "U.S. van O'Neill Zoë É iPhone President one first second third twenty five two dozen hundred "
     "million hundreds 3 5 12 0 07 30 2021 1,200 1.5 3:30 3rd £ $ Â£ % km m pm p.m. PM year old "
     "years per cent more minus AB-12 A9 x@y.org y.com 1.2.3 #Person1# Lane people london said "
+    "850 000 500 ( ) (a) (3) about over nearly loss fell − - 5.4 Key Points : X „ » « at past "
     "don't I 's \" ' “ ” ... [ ] 人"
 ).split()
 GAPS = [" "] * 12 + ["", "-", ", ", ". ", ".", ",", "\n", "/", ": "]
@@ -175,18 +176,18 @@ texts = st.lists(st.tuples(st.sampled_from(PIECES), st.sampled_from(GAPS)), max_
 
 
 @settings(derandomize=True, max_examples=1500, deadline=None)
-@given(texts, texts)
-def test_no_prefix_of_an_accepted_text_is_refused(source, other):
-    rules = WordRules(source)
+@given(texts, texts, st.sampled_from([True, True, False]))
+def test_no_prefix_of_an_accepted_text_is_refused(source, other, english):
+    rules = WordRules(source, english=english)
     for text in (source, other, source.lower(), " ".join(source.split()[1:])):
         if not rules.violations(text):
             assert refused_prefix(rules, text) is None
 
 
 @settings(derandomize=True, max_examples=300, deadline=None)
-@given(st.text(max_size=40), st.text(max_size=40))
-def test_any_text_gives_ordered_ranges_inside_it(source, text):
-    rules = WordRules(source)
+@given(st.text(max_size=40), st.text(max_size=40), st.booleans())
+def test_any_text_gives_ordered_ranges_inside_it(source, text, english):
+    rules = WordRules(source, english=english)
     edges = [edge for v in rules.violations(text) for edge in (v.start, v.end)]
     assert [0, *edges, len(text)] == sorted([0, *edges, len(text)])
     found = rules.first_violation(text)

@@ -4,9 +4,10 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from ..lexicon import word_set
+from ..lexicon import stopwords, word_set
 from .numerals import ORDINALS, read_numeral
 from .tokens import Token, at
+from .units import ORDINAL_ENDINGS
 from .violation import Violation
 
 MONTH_NAMES = (
@@ -16,6 +17,7 @@ MONTHS = {word: n for n, name in enumerate(MONTH_NAMES, 1) for word in (name, na
 MONTHS["sept"] = 9
 WEEKDAYS = word_set("monday tuesday wednesday thursday friday saturday sunday")
 CALENDAR = WEEKDAYS.union(MONTH_NAMES)
+_LINKS = word_set("and or to until")
 _ALSO_VERBS = word_set("may march mar")
 BEFORE_DATE = word_set("in on by until till from since last next early late mid of") | WEEKDAYS
 _YEAR_FIRST = re.compile(r"(\d{4})[-/.](\d\d?)[-/.](\d\d?)(?:t\w*)?")
@@ -63,8 +65,7 @@ def _read_date(tokens: list[Token], i: int, free: int) -> Date | None:
     year, after = 0, stop + (at(tokens, stop).key == "of")
     written = at(tokens, after)
     comma = day and written.gap.strip() == ","
-    is_year = len(written.key) == 4 and written.key.isdecimal() and "1000" < written.key < "2200"
-    if is_year and (comma or _goes_on(tokens, after)):
+    if _is_year(written) and (comma or _goes_on(tokens, after)):
         year, stop = int(written.key), after + 1
     if month.text in _ALSO_VERBS and stop == i + 1 and at(tokens, first - 1).key not in BEFORE_DATE:
         return None  # "3 may be missing"
@@ -100,14 +101,68 @@ def _day_at(tokens: list[Token], i: int) -> tuple[int, range]:
     return 0, range(0)
 
 
+def _is_year(token: Token) -> bool:
+    return len(token.key) == 4 and token.key.isdecimal() and "1000" < token.key < "2200"
+
+
+def _more_days(tokens: list[Token], date: Date) -> Iterator[int]:
+    """The days that share a date's month: "3-5 May", "August 2, 9 and 16"."""
+    if not date.day:
+        return
+    step = -1 if date.day_tokens.start == date.tokens.start else 1
+    i, last = date.day_tokens[0 if step < 0 else -1], date.day
+    while True:
+        i += step
+        linked = at(tokens, i).key in _LINKS
+        i += step * linked
+        gap = at(tokens, i + (step < 0)).gap.strip()
+        i -= step < 0 and at(tokens, i).key in ORDINAL_ENDINGS
+        day, days = _day_at(tokens, i)
+        if not day or (day - last) * step <= 0 or not (linked or gap in (",", "-", "–", "&")):
+            return
+        after = at(tokens, days.stop)
+        if step > 0:  # "On May 3, 12 people left" and "May 3 to 9 June" have one day of May.
+            if after.spaced and after.key not in stopwords():
+                return
+            i = days.stop - 1
+        elif at(tokens, i - 1).key in MONTHS or (
+            gap == "," and at(tokens, i).gap == ", " and last == date.day
+        ):
+            return
+        last = day
+        yield day
+
+
+def _lone_days(tokens: list[Token]) -> Iterator[int]:
+    """ "On the 19th." and "Wednesday 19th", but not "the 19th century"."""
+    for i, token in enumerate(tokens):
+        if token.kind == "number" and (day := _day_at(tokens, i))[0]:
+            after = at(tokens, day[1].stop)
+            alone = len(day[1]) > 1 and (not after.joined or after.key in stopwords())
+            before = at(tokens, i - 1)
+            if token.spaced and (before.key in WEEKDAYS or (before.key == "the" and alone)):
+                yield day[0]
+
+
 class Dates:
-    def __init__(self, dates: Iterable[Date]) -> None:
-        self._known = {
-            (day, date.month, year)
-            for date in dates
-            for day in (date.day, 0)
-            for year in (date.year, 0)
-        }
+    def __init__(self, documents: Iterable[tuple[list[Token], list[Date]]]) -> None:
+        self._known: set[tuple[int, int, int]] = set()
+        for tokens, dates in documents:
+            # Where a text has one month or one year, it need not say them twice.
+            months = {
+                MONTHS[t.key] for t in tokens if t.key in MONTHS and t.text not in _ALSO_VERBS
+            }
+            years = {int(token.key) for token in tokens if _is_year(token)}
+            only_year = years.pop() if len(years) == 1 else 0
+            for date in dates:
+                for day in (date.day, 0, *_more_days(tokens, date)):
+                    self._add(day, date.month, date.year or only_year)
+            if len(months) == 1:
+                for day in _lone_days(tokens):
+                    self._add(day, *months, only_year)
+
+    def _add(self, day: int, month: int, year: int) -> None:
+        self._known.update(((day, month, year), (day, month, 0)))
 
     def violations(self, tokens: list[Token], dates: list[Date]) -> Iterator[Violation]:
         for date in dates:

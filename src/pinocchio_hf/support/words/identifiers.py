@@ -6,8 +6,10 @@ from itertools import pairwise
 
 from ..lexicon import fold, word_set
 from .dates import Date
+from .english import english
 from .prefixes import Prefixes
 from .tokens import Token, at
+from .units import SUFFIXES
 from .violation import Violation
 
 _STREETS = word_set("street st road rd avenue ave lane drive boulevard blvd terrace crescent")
@@ -17,17 +19,19 @@ class Identifiers:
     def __init__(self, documents: Iterable[tuple[list[Token], list[Date]]]) -> None:
         self._known: set[str] = set()
         self._compounds: set[tuple[str, ...]] = set()
+        keys: set[str] = set()
         for tokens, dates in documents:
-            for token in tokens:
-                if token.kind == "identifier":
-                    self._known |= _spellings(token.key)
+            keys.update(token.key for token in tokens if token.kind == "identifier")
             self._known.update(
                 f"{d.year}-{d.month:02}-{d.day:02}" for d in dates if d.year and d.day
             )
             self._compounds.update(_compound_key(tokens, span) for span in _compounds(tokens))
-            self._compounds.update(
-                (a.key, b.key) for a, b in pairwise(tokens) if a.kind == "number"
-            )
+            for number, after in pairwise(tokens):
+                if number.kind == "number":
+                    self._compounds.add((number.key, after.key))
+                    if after.gap == " " and _may_be_unit(after):
+                        self._known.add(number.key + after.key)  # "100 Mbps" is "100Mbps".
+        self._known.update(spelling for key in keys for spelling in _spellings(key))
         self._prefixes = Prefixes(self._known)
 
     def violations(self, tokens: list[Token]) -> Iterator[Violation]:
@@ -43,6 +47,11 @@ class Identifiers:
 
     def may_begin(self, written: str) -> bool:
         return self._prefixes.has(fold(written))
+
+
+def _may_be_unit(token: Token) -> bool:
+    unusual = token.key not in english().ordinary and token.key not in SUFFIXES
+    return token.kind == "word" and len(token.key) < 5 and unusual
 
 
 def _spellings(key: str) -> set[str]:

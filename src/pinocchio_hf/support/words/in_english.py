@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from ..lexicon import fold
 from .dates import MONTHS, Dates, find_dates
+from .headings import find_headings
 from .identifiers import Identifiers
 from .name_spans import is_lower_case_name
 from .name_words import PARTICLES
@@ -41,7 +42,7 @@ class InEnglish:
         self._numbers = Numbers(
             (text, *document) for text, document in zip(signed, documents, strict=True)
         )
-        self._dates = Dates(date for _, dates in documents for date in dates)
+        self._dates = Dates(documents)
         self._identifiers = Identifiers(documents)
 
     def violations(self, text: str) -> Iterator[Violation]:
@@ -64,7 +65,7 @@ class InEnglish:
             return found
         if tail.digits:
             return self._check_digits(text, tokens, tail, partial.spaced)
-        if tail.word != tail.word.lower() and not self._may_become_name(tokens, partial):
+        if tail.word != tail.word.lower() and not self._may_become_name(text, tokens, partial):
             return Violation(tail.start, len(text), "name")
         return None
 
@@ -77,6 +78,8 @@ class InEnglish:
             # A unit is no name ("5 GB"), nor is what may yet become one.
             undecided = tail is not None and is_open(tokens, quantity, tail)
             taken.update(range(quantity.numeral.stop, len(tokens) if undecided else quantity.stop))
+        for heading in find_headings(text, tokens[0].start, tail is None) if tokens else ():
+            taken.update(self._names.ordinary_in(tokens, heading))
         yield from self._identifiers.violations(tokens)
         yield from self._dates.violations(tokens, dates)
         yield from self._numbers.violations(text, tokens, quantities, tail)
@@ -97,7 +100,10 @@ class InEnglish:
             return Violation(tail.start, len(text), "identifier")
         return None
 
-    def _may_become_name(self, tokens: list[Token], partial: Token) -> bool:
+    def _may_become_name(self, text: str, tokens: list[Token], partial: Token) -> bool:
+        headings = find_headings(text, partial.start, finished=False)
+        if any(partial.start in heading for heading in headings):
+            return self._names.may_begin([], partial, ())
         quantities = list(find_quantities(tokens))
         if quantities and is_open(tokens, quantities[-1], partial):
             return True

@@ -48,6 +48,8 @@ def is_name(tokens: list[Token], i: int, uncased: bool, finished: bool) -> bool:
         return False
     if token.text == token.text.lower():
         return is_lower_case_name(key, uncased)
+    if len(key) == 1 and _is_prefix(at(tokens, i + 1), finished):
+        return False
     if len(key) > 1 and token.text[1:].lower() != token.text[1:]:
         return True  # "US", "WHO", "iPhone"
     if not starts_sentence(tokens, i):
@@ -60,6 +62,13 @@ def is_name(tokens: list[Token], i: int, uncased: bool, finished: bool) -> bool:
     if key in COMPASS:
         return after.spaced and after.text.istitle()
     return key not in english().ordinary or (key in TITLES and after.text.istitle())
+
+
+def _is_prefix(after: Token, finished: bool) -> bool:
+    """Whether the letter before this token is that of "X-ray" or "A$"."""
+    if not after.kind:
+        return not finished
+    return (after.gap == "-" and after.text.islower()) or (after.text == "$" and not after.gap)
 
 
 def starts_sentence(tokens: list[Token], i: int) -> bool:

@@ -30,7 +30,7 @@ AFTER_VERB = word_set("i you he she it we they the a an this that these those my
 COMPASS = word_set("north south east west northern southern")
 # Written with a capital, though they name nothing.
 NOT_NAMES = word_set(
-    """i ok okay tv gbp usd eur jpy rmb cny inr rs chf don't doesn't didn't isn't aren't wasn't
+    """i yes ok okay tv gbp usd eur jpy rmb cny inr rs chf don't doesn't didn't isn't aren't wasn't
     weren't can't couldn't won't wouldn't shouldn't hasn't haven't hadn't"""
 )
 

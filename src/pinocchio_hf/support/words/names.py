@@ -1,6 +1,7 @@
 """The rule for names: each word is in the source, and words that are joined belong together."""
 
 import re
+from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Container, Iterable, Iterator
 from itertools import pairwise
@@ -11,6 +12,7 @@ from .english import english
 from .name_spans import continues_name, find_names, follows_abbreviation, is_name, starts_sentence
 from .name_words import (
     ALSO_SURNAMES,
+    FIRST_NAMES,
     INSTITUTIONS,
     NOT_NAMES,
     PARTICLES,
@@ -79,6 +81,8 @@ class Names:
         singular = key.removesuffix("s")
         if singular in english().ordinary or singular in ROLES or singular in CALENDAR:
             self._words.update((singular, f"{singular}s", lemma(key)))
+        if len(key) > 6 and key.endswith("ia"):  # "Tasmania" gives "Tasmanian".
+            self._words.add(f"{key}n")
         if "'" in key:
             self._words.add(key.replace("'", ""))
 
@@ -115,6 +119,18 @@ class Names:
                 yield Violation(words[0].start, words[-1].end, kind)
             elif not self._fits_head(_head(tokens, run[0]), keys[0]):
                 yield Violation(tokens[run[0] - 2].start, words[-1].end, "name")
+
+    def ordinary_in(self, tokens: list[Token], heading: range) -> Iterator[int]:
+        """The tokens of a heading that owe their capital to it. One that would stand in the place
+        of a surname does not."""
+        first = bisect_left(tokens, heading.start, key=lambda token: token.start)
+        for i in range(first, bisect_left(tokens, heading.stop, key=lambda token: token.start)):
+            token, key, before = tokens[i], tokens[i].key, at(tokens, i - 1)
+            if token.text.istitle() and key in english().ordinary:
+                named = before.key in FIRST_NAMES or before.key not in english().ordinary
+                surname = before.key in TITLES or (named and before.key in self._leading)
+                if not (surname and token.spaced) and key not in TITLES and key not in FIRST_NAMES:
+                    yield i
 
     def _opens_name(self, tokens: list[Token], i: int) -> bool:
         """Whether the ordinary word that opens a sentence is part of the name after it, as the
@@ -162,7 +178,13 @@ class Names:
         tokens = [*tokens, partial]
         i, begun = len(tokens) - 1, partial.key.partition("'")[0]
         if starts_sentence(tokens, i):
-            return self._prefixes.has(begun) or english().ordinary_prefixes.has(begun)
+            return (
+                self._prefixes.has(begun)
+                or english().ordinary_prefixes.has(begun)
+                or len(begun) == 1
+            )
+        if len(begun) == 1 and not partial.text[1:]:
+            return True  # "X-ray"
         before = tokens[i - 1]
         if not (
             continues_name(before, partial)

@@ -6,6 +6,7 @@ from decimal import Decimal
 from itertools import pairwise
 
 from ..lexicon import word_set
+from .counts import Counts, is_small_count
 from .dates import MONTHS, Date
 from .fields import Fields
 from .numerals import CARDINALS, NUMBER_WORDS, significant
@@ -22,14 +23,16 @@ from .quantities import (
     find_quantities,
     read_unit,
 )
-from .rounding import Sizes, before_rounding_up, exact_range, marker
+from .rounding import Sizes, before_rounding_up, exact_range, marker, share_range
+from .shorthand import conversions, has_measure, other_readings, spoken_readings
 from .signs import said_negative
 from .tokens import Token, at, following
-from .units import SHORT_SCALES, UNIT_WORDS
+from .units import MULTIPLES, SHORT_SCALES, UNIT_WORDS
 from .violation import Violation
 
 VAGUE = {"dozens": 12, "hundreds": 100, "thousands": 10**3, "millions": 10**6, "billions": 10**9}
 _IMPLIED = {"both": 2, "pair": 2, "couple": 2, "twice": 2, "duo": 2, "twins": 2, "trio": 3}
+_RANK_LABELS = word_set("rank position pos place")
 _BEFORE_RANK = word_set("the his her its their my our your")
 # Words after a number that leave its value or unit undecided.
 CONTINUATIONS = frozenset(
@@ -37,6 +40,8 @@ CONTINUATIONS = frozenset(
 )
 _CONTINUATIONS, _UNIT_WORDS = Prefixes(CONTINUATIONS), Prefixes(UNIT_WORDS)
 _NEVER_ROUNDED = (ORDINAL, TIME, PLURAL, "age")
+_CONVERTED = {unit for large, _, small in MULTIPLES for unit in (large, small)}
+_PARTS = {"thirds": 3, "quarters": 4, "fifths": 5}
 _STOPS = frozenset(".,;:!?)")
 
 
@@ -45,11 +50,17 @@ class Numbers:
         self._units: dict[Decimal, set[str]] = defaultdict(set)
         self._pairs: set[frozenset[Decimal]] = set()
         self._vague: set[str] = set()
+        self._counts = Counts()
+        self._ranks: set[tuple[str, Decimal]] = set()  # "day 2" is "the second day"
         digits: dict[str, set[str]] = defaultdict(set)
         self._exact: dict[str, list[Decimal]] = defaultdict(list)  # what may be rounded, by unit
         for text, tokens, dates in documents:
             self._index(text, tokens, dates)
             digits[""].update(significant(part) for d in dates for part in (d.day, d.year) if part)
+        for value, unit in [
+            (value, unit) for value, units in self._units.items() for unit in units & _CONVERTED
+        ]:
+            self._add(conversions(value, unit))
         for value, units in self._units.items():
             forms = {significant(value)}
             if TIME in units:
@@ -68,17 +79,25 @@ class Numbers:
     def _index(self, text: str, tokens: list[Token], dates: list[Date]) -> None:
         days = {i for date in dates for i in date.day_tokens}
         quantities = list(find_quantities(tokens, days))
-        fields = Fields(text)
+        fields, measured = Fields(text), None
+        self._counts.index(text, tokens, quantities)
         for quantity in quantities:
             readings = fields.readings(tokens, quantity)
             self._add(readings)
+            self._add(other_readings(text, tokens, quantity, measured))
+            if has_measure(quantity):
+                measured = quantity
+            elif not quantity.numeral.ordinal:
+                self._ranks.add((at(tokens, quantity.first - 1).key, quantity.numeral.value))
             written = tokens[quantity.first].key
             is_year = len(written) == 4 and "1900" <= written <= "2100"
             for value, unit in readings:
                 if unit not in _NEVER_ROUNDED and not (is_year and unit in (BARE, COUNT)):
                     self._exact[COUNT if unit == BARE else unit].append(value)
         for left, right in pairwise(quantities):
-            self._index_range(tokens, left, right)
+            if right.first - left.stop <= 2:
+                self._index_range(tokens, left, right)
+                self._add(spoken_readings(tokens, left, right))
         for i, token in enumerate(tokens):
             if token.key in VAGUE:
                 self._vague.add(token.key)
@@ -90,6 +109,9 @@ class Numbers:
     def _index_range(self, tokens: list[Token], left: Quantity, right: Quantity) -> None:
         """In "5 to 10 million euros" the first number shares the scale and unit of the second."""
         between = [token.key for token in tokens[left.stop : right.first]]
+        if len(between) <= 2 and all(":" in tokens[q.first].gap for q in (left, right)):
+            # "home: 2; away: 3" is a score, and "min: 5; max: 9" a range.
+            self._pairs.add(frozenset((left.numeral.value, right.numeral.value)))
         if not (_is_pair(tokens, left, right) or between in (["to"], ["and"], ["or"])):
             return
         low, high = left.numeral.value, right.numeral.value
@@ -138,9 +160,18 @@ class Numbers:
     def _supports(self, text: str, tokens: list[Token], quantity: Quantity, finished: bool) -> bool:
         if any(map(self._has, quantity.readings)):
             return True
+        if self._counts.allows(text, tokens, quantity, finished):
+            return True
+        if quantity.numeral.ordinal and self._has_rank(tokens, quantity, finished):
+            return True
         number = tokens[quantity.first + bool(quantity.currency)]
         start, end = tokens[quantity.first].start, tokens[quantity.stop - 1].end
         mark, written = marker(text, number.start), number.key.replace(",", "")
+        if (share := _percentage(text, tokens, quantity)) and "%" in self._sizes:
+            # "A third" is 33%, and "nearly a third" is 31% too.
+            low, high = share_range(share, mark)
+            if self._sizes["%"].has_between(low, high):
+                return True
         for value, unit in quantity.readings:
             signs = [-1 if value < 0 else 1]
             if value > 0 and said_negative(text, start, end, unit, finished):
@@ -154,6 +185,13 @@ class Numbers:
                     return True
         return False
 
+    def _has_rank(self, tokens: list[Token], quantity: Quantity, finished: bool) -> bool:
+        """ "Minute: 89" gives "the 89th minute", and "Rank: 2" gives "came second"."""
+        value, after = quantity.numeral.value, following(tokens, quantity.stop)
+        if not finished and quantity.stop == len(tokens):
+            return value in self._units or value == 3  # "third party"
+        return any((word, value) in self._ranks for word in (*after.split(), *_RANK_LABELS))
+
     def _has(self, reading: Reading) -> bool:
         value, unit = reading
         units = self._units.get(value, set())
@@ -165,7 +203,11 @@ class Numbers:
 
     def _may_grow(self, text: str, tokens: list[Token], quantity: Quantity) -> bool:
         first = tokens[quantity.first + bool(quantity.currency)]
-        if marker(text, first.start) or self._may_be_rounded(first.key):
+        if (
+            is_small_count(tokens, quantity)
+            or marker(text, first.start)
+            or self._may_be_rounded(first.key)
+        ):
             return True
         if first.kind != "number":
             # The first word of "twenty-five" gives the first digit; "two dozen" is indexed as 2.
@@ -207,7 +249,19 @@ def _is_claim(tokens: list[Token], quantity: Quantity) -> bool:
         return True
     if token.key in ("first", "second"):
         return token.spaced and (before.key in _BEFORE_RANK or before.text.endswith(("'s", "’s")))
+    after = following(tokens, quantity.stop)
+    if token.key == "third" and after in ("party", "parties"):
+        return False
     return token.key != "one"
+
+
+def _percentage(text: str, tokens: list[Token], quantity: Quantity) -> Decimal | None:
+    """Of a fraction in words: "a tenth", "two-thirds"."""
+    value, unit = quantity.readings[0]
+    start = tokens[quantity.first].start
+    if unit == ORDINAL and value > 2 and text[max(0, start - 2) : start].lower() == "a ":
+        return 100 / value
+    return 100 * value / _PARTS[unit] if unit in _PARTS else None
 
 
 def _is_pair(tokens: list[Token], left: Quantity, right: Quantity) -> bool:

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 from itertools import pairwise
 
-from ..lexicon import stopwords
-from .dates import MONTH_NAMES, WEEKDAYS, numeric_dates
+from ..lexicon import stopwords, word_set
+from .dates import BEFORE_DATE, MONTH_NAMES, WEEKDAYS, numeric_dates
 from .numerals import CARDINALS, ORDINALS
 from .tokens import Token
 
@@ -20,6 +20,7 @@ _RANKS = list(ORDINALS)
 _SMALL = {word: n for n in range(1, 21) for word in (str(n), _SPELLED[n])}
 _SHORT_DAYS = {day[:n]: day for day in WEEKDAYS for n in (3, 4, 5) if n == 3 or day[0] == "t"}
 _SHORT_MONTHS = {month[:3]: month for month in MONTH_NAMES} | {"sept": "september"}
+_ALSO_WORDS = word_set("sat sun wed mar may")
 _SHORTENED = _SHORT_DAYS | _SHORT_MONTHS
 
 
@@ -34,11 +35,17 @@ def respellings(tokens: list[Token]) -> Iterator[str]:
             yield f"{token.key[0].upper()}{ORDINALS[before.key]}"
         elif token.key in _SMALL or token.text in _ROMAN:
             yield from _numbered(before, token)
+        if token.text in _SHORTENED and before.key in BEFORE_DATE:
+            yield _SHORTENED[token.text].title()
+        elif before.text in _SHORTENED and token.kind == "number":
+            yield _SHORTENED[before.text].title()
         if token.gap == ":" and before.kind == "identifier":
             # The hour of "2024-03-05T10:15:01Z" is read as the end of its date.
             hour = re.search(r"\dt(\d\d)$", before.key)
             if hour and token.kind == "number":
                 yield f"{hour[1]}:{token.key[:2]}"
+        elif before.kind == "identifier" and re.fullmatch(r"x\d\d?", before.key):
+            yield f"{before.key[1:]} {token.text}"
         elif token.gap in ("-", "/") and token.kind == before.kind == "number":
             yield from _short_date(before.key, token.key, token.gap)
 
@@ -51,6 +58,8 @@ def _identifier(written: str, key: str) -> Iterator[str]:
         yield f"{period[1].upper()}, the {_RANKS[int(key[1])]} {part}, {period[2] or ''}"
     elif fiscal := _FISCAL_YEAR.fullmatch(key):
         yield f"FY 20{fiscal[1]}, FY20{fiscal[1]}, FY{fiscal[1]}"
+    elif times := re.fullmatch(r"[xq](\d\d?)([a-z]*)", key):  # "x3d", "q8h"
+        yield f"{times[1]} {times[2]}"
     elif label := _LABEL.fullmatch(key):
         yield " ".join(filter(None, label.groups()))
     elif (measure := _MEASURE.fullmatch(written)) and len(key) < 12:
@@ -60,7 +69,7 @@ def _identifier(written: str, key: str) -> Iterator[str]:
 
 
 def _word(written: str, key: str) -> Iterator[str]:
-    if key in _SHORTENED and not written.islower():  # not "sat" or "sun"
+    if key in _SHORTENED and not (written.islower() and key in _ALSO_WORDS):
         yield _SHORTENED[key].title()
     elif key in WEEKDAYS or (key in MONTH_NAMES and not written.islower()):
         yield from (short.title() for short, full in _SHORTENED.items() if full == key)

@@ -60,6 +60,13 @@ def exact_range(value: Decimal, written: str, mark: str) -> Range | None:
     }.get(mark)
 
 
+def share_range(percentage: Decimal, mark: str) -> Range:
+    """The percentages that a fraction in words stands for."""
+    room = percentage * _NEAR if mark else Decimal("0.5")
+    below, above = mark != "over", mark not in ("nearly", "under")
+    return percentage - room * below, percentage + room * above
+
+
 def before_rounding_up(digits: str) -> list[str]:
     """How the figures begin that round up to these significant digits: 535 to 539 for 54."""
     lower = str(int(digits) - 1).lstrip("0") if 0 < len(digits) < 50 else ""

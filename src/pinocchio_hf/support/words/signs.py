@@ -14,7 +14,7 @@ _BRACKETED = re.compile(
     rf"""\((?:
         (?:(?<={_SIGN}\()|(?<={_SIGN}\ \())(?={_FIGURE}\))
         | (?={_SIGN}?{_DIGITS}\){_SCALE})
-        | (?:(?<=[:|]\ \()|(?<=[|\t]\())(?={_FIGURE}\)\.?\ *(?:[;|\t\n]|\Z))
+        | (?:(?<=[:|]\ \()|(?<=[|\t]\()|(?<=\ \ \())(?={_FIGURE}\)\.?(?:\ \ |\ ?[;|\t\n]|\ ?\Z))
         | (?:(?<=\bwas\ \()|(?<=\bwere\ \()|(?<=\b(?:of|to|is)\ \()|(?<=\bfrom\ \())
           (?!\d\d?\))(?={_FIGURE}\))
     )([^)]++)\)""",
@@ -33,7 +33,7 @@ _FALLS = word_set(
 _OUTGOINGS = word_set(
     """cost costs expense expenses expenditure spent spending paid payment payments charge charges
     charged fee fees tax refund refunded discount credit debit debited withdrawal withdrew
-    withdrawn deducted deduction used"""
+    withdrawn deducted deduction used impairment provision provisions"""
 )
 _LOSSES = word_set("loss losses deficit shortfall outflow outflows overdrawn negative")
 _RISES = word_set("rose rise up grew growth increase increased gain gained higher profit surplus")
