@@ -80,6 +80,8 @@ COUNTS = [
     ("He tried again.", ["The first try failed."], ["He won for the first time."]),
 ]
 WORDS = [
+    ("She served in World War 2.", ["in World War Two"], ["She served in World War I."]),
+    ("We bought GPUs.", ["One GPU came."], ["One CPU came."]),
     ("It was in World War One.", ["It was in World War I."], ["It was in World War II."]),
     ("Henry VIII saw a phase III trial.", ["a phase 3 trial"], ["Henry VII saw it."]),
     ("Q2 was weak.", ["The second quarter was weak."], ["The third quarter", "Q3 was weak."]),

@@ -159,7 +159,7 @@ class Dates:
                     self._add(day, date.month, date.year or only_year)
             if len(months) == 1:
                 for day in _lone_days(tokens):
-                    self._add(day, *months, only_year)
+                    self._add(day, min(months), only_year)
 
     def _add(self, day: int, month: int, year: int) -> None:
         self._known.update(((day, month, year), (day, month, 0)))

@@ -26,6 +26,7 @@ _LIST_NUMBER = re.compile(r"^ *\d\d?[.)](?= )", re.MULTILINE)
 _GROWING_LIST_NUMBER = re.compile(r"^ *\d\d?[.)]?\Z", re.MULTILINE)
 _LOWER_CASE_START = re.compile(r"""[\s"'“‘]*+[a-z]++\s""")
 _LOOK_BACK = 24  # words
+_LONGEST_UNDECIDED = 200  # characters
 _NUMERIC = NUMBER_WORDS | set(VAGUE) | set(MONTHS)
 _UNSETTLED = CONTINUATIONS | PARTICLES | _NUMERIC | {"the", "minus", "negative", "aged"}
 _SUFFIXES = Prefixes(SUFFIXES)
@@ -51,8 +52,10 @@ class InEnglish:
 
     def first_violation(self, text: str) -> Violation | None:
         # What is still undecided is left off: a shorter prefix of an acceptable text passes too.
+        length = len(text)
         while (settled := before_spaced_digits(before_open_bracket(text))) != text:
-            text = settled
+            if length - len(text := settled) > _LONGEST_UNDECIDED:
+                return None
         start, plain = _unsettled_part(text)
         if plain:
             return None

@@ -109,6 +109,9 @@ class Names:
     def violations(
         self, tokens: list[Token], uncased: bool, taken: Container[int], finished: bool
     ) -> Iterator[Violation]:
+        for before, token in pairwise(tokens):
+            if token.text == "I" and token.spaced and self._is_numbered_higher(before):
+                yield Violation(before.start, token.end, "name")
         for run in find_names(tokens, uncased, taken, finished):
             if self._opens_name(tokens, run[0]) and run[0] - 1 not in taken:
                 run = [run[0] - 1, *run]
@@ -131,6 +134,11 @@ class Names:
                 surname = before.key in TITLES or (named and before.key in self._leading)
                 if not (surname and token.spaced) and key not in TITLES and key not in FIRST_NAMES:
                     yield i
+
+    def _is_numbered_higher(self, word: Token) -> bool:
+        """Whether an "I" after this word is a wrong numeral, as "War I" is for "War II"."""
+        first, *later = ((word.key, numeral) in self._pairs for numeral in ("i", "ii", "iii", "iv"))
+        return word.text.istitle() and word.key not in CALENDAR and any(later) and not first
 
     def _opens_name(self, tokens: list[Token], i: int) -> bool:
         """Whether the ordinary word that opens a sentence is part of the name after it, as the

@@ -87,7 +87,7 @@ class Numbers:
             self._add(other_readings(text, tokens, quantity, measured))
             if has_measure(quantity):
                 measured = quantity
-            elif not quantity.numeral.ordinal:
+            elif not quantity.numeral.ordinal and tokens[quantity.first].gap in (" ", ": ", "="):
                 self._ranks.add((at(tokens, quantity.first - 1).key, quantity.numeral.value))
             written = tokens[quantity.first].key
             is_year = len(written) == 4 and "1900" <= written <= "2100"

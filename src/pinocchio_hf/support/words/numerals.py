@@ -104,7 +104,8 @@ def _is_duration(tokens: list[Token], i: int) -> bool:
 
 
 def _add_half(tokens: list[Token], value: Decimal, i: int) -> tuple[Decimal, int]:
-    if all(following(tokens, i + n) == word for n, word in enumerate(("and", "a", "half"))):
+    words = enumerate(("and", "a", "half"))
+    if at(tokens, i + 2).key == "half" and all(following(tokens, i + n) == w for n, w in words):
         return value + Decimal("0.5"), i + 3
     return value, i
 

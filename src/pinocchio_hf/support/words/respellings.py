@@ -73,6 +73,8 @@ def _word(written: str, key: str) -> Iterator[str]:
         yield _SHORTENED[key].title()
     elif key in WEEKDAYS or (key in MONTH_NAMES and not written.islower()):
         yield from (short.title() for short, full in _SHORTENED.items() if full == key)
+    elif re.fullmatch("[A-Z]{3,}s?", written):  # "GPUs" and "GPU"
+        yield written[:-1] if written.endswith("s") else f"{written}s"
     elif re.search("[a-z]{3}[A-Z][a-z]", written):  # "orderStatus", but not "McDonald"
         yield " ".join(_HUMP.findall(written))
 

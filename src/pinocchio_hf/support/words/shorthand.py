@@ -28,9 +28,9 @@ def other_readings(
         )
     if quantity.currency or unit in (TIME, ORDINAL):
         return
-    if after.key in SHORTHAND and after.spaced and not (after.key == "in" and after.gap):
-        if value < 1000 and not (after.text == "m" and after.gap):
-            yield from ((value, short) for short in SHORTHAND[after.key])
+    is_word = after.gap and after.text in ("in", "m")  # "5 in all", and "5 m" are metres
+    if after.key in SHORTHAND and after.spaced and not is_word and value < 1000:
+        yield from ((value, short) for short in SHORTHAND[after.key])
     if after.text in ("F", "M") and value < 120:
         yield value, "age"
     if before.key in ("over", "under") and unit in (BARE, COUNT):

@@ -12,7 +12,7 @@ _FIGURE = rf"{_SIGN}?{_DIGITS}{_SCALE}?"
 # Brackets that cannot be an aside, as those of "45 patients (12%)" are.
 _BRACKETED = re.compile(
     rf"""\((?:
-        (?:(?<={_SIGN}\()|(?<={_SIGN}\ \())(?={_FIGURE}\))
+        (?:(?<={_SIGN}\()(?<!/..)|(?<={_SIGN}\ \())(?={_FIGURE}\))
         | (?={_SIGN}?{_DIGITS}\){_SCALE})
         | (?:(?<=[:|]\ \()|(?<=[|\t]\()|(?<=\ \ \())(?={_FIGURE}\)\.?(?:\ \ |\ ?[;|\t\n]|\ ?\Z))
         | (?:(?<=\bwas\ \()|(?<=\bwere\ \()|(?<=\b(?:of|to|is)\ \()|(?<=\bfrom\ \())
