@@ -85,6 +85,8 @@ def _numbered(name: Token, number: Token) -> Iterator[str]:
         return
     if number.key in _SMALL:
         yield f"{name.text} {_ROMAN[_SMALL[number.key] - 1]}"
+        if name.text.istitle():
+            yield f"{name.text} {_SPELLED[_SMALL[number.key]].title()}"
     elif number.text != "I" or name.text.istitle():
         yield f"{name.text} {_SPELLED[_ROMAN.index(number.text) + 1].title()}"
 

@@ -50,9 +50,7 @@ _TOKEN = re.compile(
     """,
     re.VERBOSE,
 )
-_SPACED_DIGITS = re.compile(
-    rf"(?<=\d)(?:[{SPACES}]\d{{3}})*[{SPACES}](?:\d\S*|\d{{3}}[{SPACES}])\Z"
-)
+_SPACED_DIGITS = re.compile(rf"(?<=\d)(?:[{SPACES}]\d{{3}})*[{SPACES}](?:\d\S*)?\Z")
 _SIGN = re.compile(f"[\u1100-\u11ff{_UNSPACED}]")
 _CLITIC = re.compile(r"'(?:s|ll|d|ve|m|re)$")
 _HYPHENS = frozenset((*"-‐‑‒–−", "--"))
