@@ -1,6 +1,7 @@
 """The rule for names: each word is in the source, and words that are joined belong together."""
 
 import re
+from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Container, Iterable, Iterator
 from itertools import pairwise
@@ -11,6 +12,7 @@ from .english import english
 from .name_spans import continues_name, find_names, follows_abbreviation, is_name, starts_sentence
 from .name_words import (
     ALSO_SURNAMES,
+    FIRST_NAMES,
     INSTITUTIONS,
     NOT_NAMES,
     PARTICLES,
@@ -22,6 +24,7 @@ from .tokens import Token, at
 from .violation import Violation
 
 _LONGEST_SKIP = 3  # middle names that may be dropped, plus one
+_OPENS_SYNONYM = {name.split()[0] for name in SYNONYMS if " " in name}
 
 
 class Names:
@@ -37,14 +40,16 @@ class Names:
             self._index(tokens)
             months = {date.month for date in dates}
             self._words.update(word for word, month in MONTHS.items() if month in months)
+        for title, surname in [pair for pair in self._pairs if pair[0] in TITLES]:
+            self._pairs.update((same, surname) for same in SYNONYMS.get(title, ()))
         self._prefixes = Prefixes(self._words | stopwords() | NOT_NAMES)
 
     def _index(self, tokens: list[Token]) -> None:
         capitals = sum(token.text[0].isupper() for token in tokens)
         uncased = capitals * 50 < len(tokens)
-        common, before_particle = stopwords(), ""
-        for i, token in enumerate(tokens):
-            key, before = token.key, at(tokens, i - 1)
+        common, before_particle, words = stopwords(), "", set()
+        for before, token in pairwise([at(tokens, -1), *tokens]):
+            key = token.key
             if before.text in PARTICLES:
                 self._pairs.add((before_particle, key))
             else:
@@ -54,19 +59,20 @@ class Names:
             elif token.kind == "word":
                 if token.joined or token.gap.isspace() or follows_abbreviation(before, token):
                     self._pairs.add((before.key, key))
-                    self._add_synonyms(f"{before.key} {key}")
+                    if before.key in _OPENS_SYNONYM:
+                        self._add_synonyms(f"{before.key} {key}")
                 if token.text in ("may", "march") and before.key not in BEFORE_DATE and not uncased:
                     continue
                 if uncased or token.text != key or key not in common:
-                    self._add_word(key)
+                    words.add(key)
+        for key in words:
+            self._add_word(key)
         for run in find_names(tokens, uncased, (), finished=True):
             self._index_name([tokens[i].key for i in run])
             if at(tokens, run[0] - 1).key == "of":  # "University of Leeds" is "Leeds University".
                 self._pairs.add((tokens[run[-1]].key, at(tokens, run[0] - 2).key))
             if head := _head(tokens, run[0]):
                 self._heads[head].add(tokens[run[0]].key)
-        for title, surname in [pair for pair in self._pairs if pair[0] in TITLES]:
-            self._pairs.update((same, surname) for same in SYNONYMS.get(title, ()))
 
     def _add_word(self, key: str) -> None:
         self._words.add(key)
@@ -75,6 +81,8 @@ class Names:
         singular = key.removesuffix("s")
         if singular in english().ordinary or singular in ROLES or singular in CALENDAR:
             self._words.update((singular, f"{singular}s", lemma(key)))
+        if len(key) > 6 and key.endswith("ia"):  # "Tasmania" gives "Tasmanian".
+            self._words.add(f"{key}n")
         if "'" in key:
             self._words.add(key.replace("'", ""))
 
@@ -101,6 +109,9 @@ class Names:
     def violations(
         self, tokens: list[Token], uncased: bool, taken: Container[int], finished: bool
     ) -> Iterator[Violation]:
+        for before, token in pairwise(tokens):
+            if token.text == "I" and token.spaced and self._is_numbered_higher(before):
+                yield Violation(before.start, token.end, "name")
         for run in find_names(tokens, uncased, taken, finished):
             if self._opens_name(tokens, run[0]) and run[0] - 1 not in taken:
                 run = [run[0] - 1, *run]
@@ -111,6 +122,23 @@ class Names:
                 yield Violation(words[0].start, words[-1].end, kind)
             elif not self._fits_head(_head(tokens, run[0]), keys[0]):
                 yield Violation(tokens[run[0] - 2].start, words[-1].end, "name")
+
+    def ordinary_in(self, tokens: list[Token], heading: range) -> Iterator[int]:
+        """The tokens of a heading that owe their capital to it. One that would stand in the place
+        of a surname does not."""
+        first = bisect_left(tokens, heading.start, key=lambda token: token.start)
+        for i in range(first, bisect_left(tokens, heading.stop, key=lambda token: token.start)):
+            token, key, before = tokens[i], tokens[i].key, at(tokens, i - 1)
+            if token.text.istitle() and key in english().ordinary:
+                named = before.key in FIRST_NAMES or before.key not in english().ordinary
+                surname = before.key in TITLES or (named and before.key in self._leading)
+                if not (surname and token.spaced) and key not in TITLES and key not in FIRST_NAMES:
+                    yield i
+
+    def _is_numbered_higher(self, word: Token) -> bool:
+        """Whether an "I" after this word is a wrong numeral, as "War I" is for "War II"."""
+        first, *later = ((word.key, numeral) in self._pairs for numeral in ("i", "ii", "iii", "iv"))
+        return word.text.istitle() and word.key not in CALENDAR and any(later) and not first
 
     def _opens_name(self, tokens: list[Token], i: int) -> bool:
         """Whether the ordinary word that opens a sentence is part of the name after it, as the
@@ -158,7 +186,13 @@ class Names:
         tokens = [*tokens, partial]
         i, begun = len(tokens) - 1, partial.key.partition("'")[0]
         if starts_sentence(tokens, i):
-            return self._prefixes.has(begun) or english().ordinary_prefixes.has(begun)
+            return (
+                self._prefixes.has(begun)
+                or english().ordinary_prefixes.has(begun)
+                or len(begun) == 1
+            )
+        if len(begun) == 1 and not partial.text[1:]:
+            return True  # "X-ray"
         before = tokens[i - 1]
         if not (
             continues_name(before, partial)
