@@ -23,7 +23,7 @@ from pinocchio_hf.metrics.analyses import (
     ngram_slopes,
 )
 from pinocchio_hf.metrics.ngrams import ngrams
-from pinocchio_hf.support.sentences import split_sentences
+from pinocchio_hf.text.sentences import split_sentences
 
 DRAWS = 40
 

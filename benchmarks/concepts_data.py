@@ -9,7 +9,7 @@ import json
 import re
 from collections import Counter
 
-from pinocchio_hf.support.lexicon import lemma, stopwords, table, word_set
+from pinocchio_hf.text.lexicon import lemma, stopwords, table, word_set
 
 HELD_OUT, CONCEPTS, PAPERS_EACH = 100, 60, 5
 # Words that papers of any field use about themselves, and that make a phrase no technical term.

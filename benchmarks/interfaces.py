@@ -28,7 +28,7 @@ from pinocchio_hf import SupportedLogitsProcessor, check, constrain, pipeline
 from pinocchio_hf.concepts import describe
 from pinocchio_hf.metrics import analyses
 from pinocchio_hf.pointer import CoverageLogitsProcessor, PointerLogitsProcessor
-from pinocchio_hf.support.sentences import split_sentences
+from pinocchio_hf.text.sentences import split_sentences
 
 FLAN, T5 = "google/flan-t5-small", "google-t5/t5-small"
 CHAT, WHISPER = "HuggingFaceTB/SmolLM2-135M-Instruct", "openai/whisper-tiny"

@@ -9,7 +9,7 @@ from pinocchio_hf.metrics import Output
 from pinocchio_hf.metrics.bootstrap import estimate
 from pinocchio_hf.metrics.measures import rouge
 from pinocchio_hf.metrics.ngrams import new_share, ngrams
-from pinocchio_hf.support.lexicon import plain_words
+from pinocchio_hf.text.lexicon import plain_words
 
 
 def read_pairs(path, rows=":"):

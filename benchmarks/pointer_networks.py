@@ -15,7 +15,7 @@ from pointer_measures import print_table, read_pairs, summarize
 from transformers import AutoModelForSeq2SeqLM, AutoTokenizer
 
 from pinocchio_hf.pointer.fitting import train_pointer_generator
-from pinocchio_hf.support.sentences import split_sentences
+from pinocchio_hf.text.sentences import split_sentences
 from pinocchio_hf.training import AlreadyTrained, Training
 
 SWITCHES = {

@@ -13,7 +13,7 @@ from pathlib import Path
 from transformers import AutoModelForSeq2SeqLM, AutoTokenizer
 
 from pinocchio_hf import pipeline
-from pinocchio_hf.support.sentences import split_sentences
+from pinocchio_hf.text.sentences import split_sentences
 
 MODEL, COUNT = "google-t5/t5-small", 50
 

@@ -4,8 +4,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from pinocchio_hf.support.sentences import split_sentences
 from pinocchio_hf.support.words import Violation, WordRules
+from pinocchio_hf.text.sentences import split_sentences
 
 ARTICLE = (
     "Brian Jones, 47, was fined Â£1.2m at Leeds Crown Court on 3 March 2021. Mr Graham said "

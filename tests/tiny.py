@@ -8,7 +8,8 @@ import transformers as hf
 from samples import ARTICLES, DIALOGUE
 from tokenizers import Tokenizer, decoders, models, pre_tokenizers, processors, trainers
 
-from pinocchio_hf import Policy
+from pinocchio_hf import Policy, Verdict
+from pinocchio_hf.checking.windowed import WindowedChecker
 from pinocchio_hf.support.paper import LowEntropy, MaskedModelGuess
 
 PAD, EOS, BOS = 0, 1, 2
@@ -124,24 +125,28 @@ def encode(texts, **options):
     return tiny_tokenizer()(texts, return_tensors="pt", padding=True, **options)
 
 
-class OverlapChecker:
-    """Stands in for a `CrossEncoder`: a claim is entailed if the premise has all its words."""
+class OverlapChecker(WindowedChecker):
+    """Loads no model: a claim is supported if its premise has all its words."""
 
-    config = hf.PreTrainedConfig(id2label={0: "neutral", 1: "entailment"})
-    device = torch.device("cpu")
+    premise_tokens, claim_tokens = 300, 150
 
     def __init__(self):
+        super().__init__()
         self.asked = []
 
-    def predict(self, pairs, **options):
-        self.asked += pairs
-        words = [[set(re.findall(r"\w+", text.lower())) for text in pair] for pair in pairs]
-        return torch.tensor([[0.0, 9.0 if claim <= premise else -9.0] for premise, claim in words])
+    def count(self, text):
+        return len(text.split())
+
+    def read(self, pairs):
+        texts = [(premise, claim.text) for premise, claim in pairs]
+        self.asked += texts
+        words = [[set(re.findall(r"\w+", text.lower())) for text in pair] for pair in texts]
+        return [Verdict(0.999 if claim <= premise else 0.001) for premise, claim in words]
 
 
 class Credulous(OverlapChecker):
-    def predict(self, pairs, **options):
-        return torch.tensor([[0.0, 9.0]] * len(pairs))
+    def read(self, pairs):
+        return [Verdict(0.999) for _ in pairs]
 
 
 def tiny_policy(name, **changes):

@@ -50,7 +50,10 @@ def _claims(line: str) -> list[Labelled]:
         true = _MARKED.sub(lambda mark: mark[1].split("|")[0], text)
         true = re.sub(r" (?=[,.;] |[,.;]$)", "", " ".join(true.split()))
         false = _MARKED.sub(lambda mark: f"[[{mark[1].split('|')[1]}]]", text)
-        return [Labelled(true[0].upper() + true[1:], True, [], context), _unsupported(false, context)]
+        return [
+            Labelled(true[0].upper() + true[1:], True, [], context),
+            _unsupported(false, context),
+        ]
     raise ValueError(f"this line breaks the format: {line}")
 
 

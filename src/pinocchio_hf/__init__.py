@@ -5,6 +5,9 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from .audit import check as check
+    from .checking.interface import Checker as Checker
+    from .checking.interface import Claim as Claim
+    from .checking.interface import Verdict as Verdict
     from .decoding.criteria import DeadEndCriteria as DeadEndCriteria
     from .decoding.mixin import BacktrackingMixin as BacktrackingMixin
     from .decoding.mixin import constrain as constrain
@@ -19,10 +22,13 @@ if TYPE_CHECKING:
 _HOMES = {
     "BacktrackingMixin": ".decoding.mixin",
     "Check": ".support.checks",
+    "Checker": ".checking.interface",
+    "Claim": ".checking.interface",
     "DeadEndCriteria": ".decoding.criteria",
     "Policy": ".policy",
     "Report": ".report",
     "SupportedLogitsProcessor": ".decoding.processor",
+    "Verdict": ".checking.interface",
     "check": ".audit",
     "constrain": ".decoding.mixin",
     "pipeline": ".pipelines.factory",

@@ -6,12 +6,12 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
+from .checking.interface import DEFAULT_CHECKER
 from .support import paper
 from .support.checks import Check
 
 # Format 2 added settings, each with a default, so format 1 opens as it is.
 FORMAT = 2
-DEFAULT_CHECKER = "MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli"
 
 
 @dataclass(frozen=True)
@@ -22,7 +22,7 @@ class Policy:
     #: Names, numbers, dates, quotations and identifiers must be in the source or in `allow`.
     word_rules: bool = True
     allow: tuple[str, ...] = ()
-    #: The entailment model that checks each sentence: a name, a folder or a `CrossEncoder`.
+    #: What checks each sentence: a name, a folder, a `CrossEncoder`, or a `Checker` of your own.
     checker: Any = DEFAULT_CHECKER
     #: From 0, which keeps more of the model's wording, to 1, which copies more.
     strictness: float = 0.5

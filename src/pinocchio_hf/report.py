@@ -5,8 +5,8 @@ from typing import Any, Literal
 
 from .aliases import Span
 
-# Format 2 added fields, each with a default, so format 1 opens as it is.
-FORMAT = 2
+# Formats 2 and 3 added fields, each with a default, so the earlier ones open as they are.
+FORMAT = 3
 Origin = Literal["model", "steered", "copied"]
 
 
@@ -66,11 +66,16 @@ class Sentence:
     unsupported: list[Span] = field(default_factory=list)
     #: Only for a description from papers.
     citations: list[Citation] = field(default_factory=list)
+    #: If the source is several passages, the numbers of those that hold the evidence, from 1.
+    passages: list[int] = field(default_factory=list)
 
 
 @dataclass
 class Report:
-    """One output and its support. `supported` and `score` are None if no sentence check ran."""
+    """One output and its support.
+
+    `supported` and `score` are None if no sentence check ran, or if the text claims nothing.
+    """
 
     text: str
     source: str = field(default="", repr=False)
@@ -91,6 +96,10 @@ class Report:
     passed_over: list[Span] = field(default_factory=list)
     #: Each step back that led to this output. Steps of searches that led nowhere are not listed.
     taken_back: list[Backtrack] = field(default_factory=list, repr=False)
+    #: If the source is several passages, the range of each in `source`.
+    passages: list[Span] = field(default_factory=list, repr=False)
+    #: Why a pair in a list given to `check()` could not be checked.
+    error: str | None = None
 
     def to_dict(self) -> dict[str, Any]:
         """Plain data, ready for JSON. `from_dict` reads it back."""
@@ -99,13 +108,13 @@ class Report:
     @classmethod
     def from_dict(cls, data: dict[str, Any]) -> "Report":
         fields = dict(data)
-        if (version := fields.pop("format", FORMAT)) not in (1, FORMAT):
+        if (version := fields.pop("format", FORMAT)) not in (1, 2, FORMAT):
             raise ValueError(f"this report has format {version}: upgrade pinocchio-hf to read it")
         report = cls(**fields)
         report.sentences = [_sentence(**sentence) for sentence in fields.get("sentences", ())]
         report.tokens = [_token(**token) for token in fields.get("tokens", ())]
         report.others = [cls.from_dict(other) for other in fields.get("others", ())]
-        report.passed_over = _spans(report.passed_over)
+        report.passed_over, report.passages = _spans(report.passed_over), _spans(report.passages)
         report.taken_back = [Backtrack(**step) for step in fields.get("taken_back", ())]
         return report
 

@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
-from ..support.lexicon import WORD, stopwords
+from ..text.lexicon import WORD, stopwords
 from .names import Names, is_acronym, singular
 from .passages import Passage
 

@@ -2,13 +2,10 @@
 
 import re
 
-from ..support.lexicon import word_set
+from ..text.lexicon import word_set
 from .spacing import Spacing
 
 _LIGATURES = str.maketrans({"ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬃ": "ffi", "ﬄ": "ffl"})
-_SOFT_HYPHEN = re.compile("\xad ?")
-_LINK = re.compile(r"\[([^\[\]]{1,200})\]\([^()\s]{1,500}\)")
-_EMPHASIS = re.compile(r"(?<![\w*])(\*{1,3}|_{1,2}|`)(?=\w)([^*_`]{1,200})(?<! )\1(?![\w*])")
 _AUTHORS = r"(?:[A-Z][\w'’.-]{0,30}|et|al\.?|and|&|van|von|de[nr]?)"
 _WORK = rf"(?:{_AUTHORS},? ){{1,12}}\(?(?:19|20)\d\d[a-z]?\)?(?:, ?(?:19|20)\d\d[a-z]?){{0,5}}"
 _WORKS = rf"(?:(?:e\.g\.|see|cf\.|see also),? )?(?=[A-Zvd]){_WORK}(?:[;,] ?{_WORK}){{0,20}}"
@@ -24,8 +21,7 @@ _SPACE_BEFORE_MARK = re.compile(r" (?=[,.;:](?: |$))(?<![,.;:] )")
 
 
 def clean(sentence: str, spacing: Spacing) -> str:
-    text = _SOFT_HYPHEN.sub("", " ".join(sentence.translate(_LIGATURES).split()))
-    text = _EMPHASIS.sub(r"\2", _LINK.sub(r"\1", spacing.mend(text)))
+    text = spacing.mend(sentence.translate(_LIGATURES))
     text = _CITATION.sub(_without_citation, text)
     return _SPACE_BEFORE_MARK.sub("", _AFTER_ALIAS.sub(_without_works, text))
 

@@ -7,9 +7,9 @@ from itertools import pairwise
 from ..report import Sentence
 from ..support.clauses import has_final_mark
 from ..support.copies import copy_of
-from ..support.lexicon import content_lemmas, plain_words
-from ..support.references import is_stranded
 from ..support.source import Source
+from ..text.lexicon import content_lemmas, plain_words
+from ..text.references import is_stranded
 from .definitions import DEFINES, TELLS, definition_score
 from .linking import carries_on, points_back
 from .names import Names

@@ -3,7 +3,7 @@
 import re
 
 from ..report import Sentence
-from ..support.lexicon import content_lemmas
+from ..text.lexicon import content_lemmas
 from .forms import IS_A, best_form
 from .names import Names
 

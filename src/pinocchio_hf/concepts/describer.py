@@ -12,7 +12,7 @@ from ..runtime.architectures import input_limit
 from ..settings import overlay
 from ..support.prompt import check_prompt
 from ..support.source import Source
-from ..support.verifier import find_evidence
+from ..text.lexicon import content_lemmas
 from .composing import SENTENCES, compose, copies, defining_first, points
 from .definitions import overstates, tells_of
 from .loading import DEFAULT_MODEL, DEFAULT_RANKER, load_model, load_ranker
@@ -25,6 +25,7 @@ from .selection import PASSAGES, best, mentions, ranked
 _GENERATION = {"num_beams": 3, "max_new_tokens": 80, "min_length": 5, "no_repeat_ngram_size": 6}
 # Named in fewer passages than this, with nothing said of it, a concept is not discussed.
 _IN_PASSING = 2
+_CITED = 3
 
 
 def describe(
@@ -75,7 +76,7 @@ def describe(
         source=selection.text,
     ).reports
     checker = model.processor.checker
-    source = Source(selection.text, english_checker=bool(checker and checker.reads_only_english))
+    source = Source(selection.text)
     drafted = [
         point
         for point in points(draft.sentences, selection.names)
@@ -93,7 +94,8 @@ def describe(
         sentences = [sentence for point in defining_first(drafted) for sentence in point.sentences]
     for sentence in sentences:
         # A policy with no sentence check names no evidence: cite where the words came from.
-        spans = sentence.evidence or [s.span for s in find_evidence(sentence.text, source)]
+        words = content_lemmas(sentence.text)
+        spans = sentence.evidence or [s.span for s in source.document.index.cover(words, _CITED)]
         sentence.citations = selection.citations(spans, texts)
     return _report(draft, sentences)
 

@@ -3,7 +3,7 @@
 import re
 from functools import lru_cache
 
-from ..support.lexicon import lemma, stopwords, verbs
+from ..text.lexicon import lemma, stopwords, verbs
 from .names import Names
 
 #: The weight of "X is a", and of a sentence with none of the forms.

@@ -5,8 +5,8 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from ..support.lexicon import WORD, lemma
-from ..support.words.english import english
+from ..text.english import english
+from ..text.lexicon import WORD, lemma
 
 LONGEST_NAME, MOST_ALIASES = 200, 50
 _WORD_OF_NAME = re.compile(r"[^\s‐–/-]+")

@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 
-from ..support.lexicon import lemma, plain_words
+from ..text.lexicon import lemma, plain_words
 
 
 def lemmas(text: str) -> list[str]:

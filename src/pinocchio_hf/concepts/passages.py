@@ -1,18 +1,14 @@
 """Papers as passages of three sentences, each of which knows its place in its paper."""
 
 import re
-from bisect import bisect_right
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import accumulate, pairwise
 
 from ..aliases import Span
-from ..support.layout import blocks
-from ..support.moods import DENIED
-from ..support.sentences import split_sentences
-from ..support.statements import read_statements
+from ..text.outline import Statement
+from ..text.sentences import split_sentences
 from .cleaning import clean
-from .layout import paragraphs
+from .paragraphs import paragraphs
 from .spacing import Spacing
 
 Papers = Sequence[str] | Mapping[str, str]
@@ -67,12 +63,12 @@ def split_passages(papers: Mapping[str, str]) -> list[Passage]:
     passages = []
     for name, text in papers.items():
         text.encode()  # Names a lone surrogate, which a tokenizer would call a wrong type.
-        spacing, denied = Spacing(text), _denied(text)
-        for lines in paragraphs(text):
+        spacing = Spacing(text)
+        for paragraph in paragraphs(text):
             excerpts = [
                 Excerpt(name, span, cleaned)
-                for span, sentence in _sentences(text, lines)
-                if not denied(span)
+                for statement in paragraph
+                for span, sentence in _sentences(statement)
                 if len(sentence) <= LONGEST_SENTENCE and (cleaned := clean(sentence, spacing))
             ]
             for first in range(0, len(excerpts), SENTENCES_PER_PASSAGE):
@@ -80,29 +76,11 @@ def split_passages(papers: Mapping[str, str]) -> list[Passage]:
     return passages
 
 
-def _denied(text: str) -> Callable[[Span], bool]:
-    """A test of whether a range is listed as false. A passage would part it from its lead."""
-    has_list = any(block.kind == "item" for block in blocks(text, 0, len(text)))
-    statements = read_statements(text, 0, len(text)) if has_list else []
-    spans = [s.span for s in statements if any(DENIED.is_set_by(lead.text) for lead in s.leads)]
-
-    def test(span: Span) -> bool:
-        before = bisect_right(spans, (span[1],))
-        return before > 0 and spans[before - 1][1] > span[0]
-
-    return test
-
-
-def _sentences(text: str, lines: list[Span]) -> Iterator[tuple[Span, str]]:
-    joined = " ".join(text[start:end] for start, end in lines)
-    joined = _FOOTNOTE_MARK.sub(lambda mark: " " * len(mark[0]), joined)
-    starts = [0, *accumulate(end - start + 1 for start, end in lines)]
-
-    def in_paper(offset: int) -> int:
-        line = bisect_right(starts, offset) - 1
-        return lines[line][0] + offset - starts[line]
-
-    for first, last in split_sentences(joined):
-        stops = (stop.start() for stop in _UNSPACED_STOP.finditer(joined, first, last))
-        for start, end in pairwise([first, *stops, last]):
-            yield (in_paper(start), in_paper(end - 1) + 1), joined[start:end]
+def _sentences(statement: Statement) -> Iterator[tuple[Span, str]]:
+    """Text extraction loses the space after a full stop, or puts a footnote's number there."""
+    content = statement.content.sub(_FOOTNOTE_MARK, "").sub(_UNSPACED_STOP, " ")
+    # A lead may say that its list is false, and a passage would part the two.
+    leads = "".join(f"{lead.text} " for lead in statement.leads if lead.text.endswith(":"))
+    if not (statement.fragment or (statement.led and statement.text.endswith(":"))):
+        for start, end in split_sentences(content.text):
+            yield content.span(start, end), leads + content.text[start:end]

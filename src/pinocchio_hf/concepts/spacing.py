@@ -4,13 +4,13 @@ import re
 from collections import Counter
 from itertools import pairwise
 
-from ..support.lexicon import stopwords, word_set
-from ..support.words.english import english
+from ..text.english import english
+from ..text.hyphens import seam
+from ..text.lexicon import stopwords, word_set
 
 _WORD_OR_COMPOUND = re.compile(r"\w+(?:-\w+)?")
 _HYPHENATED = re.compile(r"\b([^\W\d_]{1,30})[-‐] ([^\W\d_]{1,30})\b")
 _LETTERS = re.compile(r"(?<!\w)([A-Za-z][a-z]{1,30})(?!\w)")
-_SUSPENDS = word_set("and or to vs")  # "pre- and post-editing"
 # Unlike "in", "over" or "for", these are no part of a longer word.
 _STAND_ALONE = word_set("the of and that this which with are we these from")
 _SHORTEST_RUN = 7
@@ -39,13 +39,7 @@ class Spacing:
 
     def _unhyphenated(self, broken: re.Match[str]) -> str:
         head, tail = broken.groups()
-        whole = (head + tail).lower()
-        if tail in _SUSPENDS and not self._uses[whole]:
-            return broken[0]
-        is_compound = self._uses[f"{head}-{tail}".lower()] or not tail.islower()
-        has_stump = head.lower() not in self._known or tail not in self._known
-        is_one_word = self._uses[whole] or whole in self._known or has_stump
-        return head + tail if is_one_word and not is_compound else f"{head}-{tail}"
+        return head + seam(head, tail, self._uses) + tail
 
     def _is_split(self, head: str, tail: str) -> bool:
         """As in "pro cedure": a piece is no word, and the whole is one."""

@@ -6,13 +6,13 @@ from typing import TYPE_CHECKING, Any
 
 from transformers import GenerationConfig
 
+from ..checking.questions import Question, answer
 from ..runtime.architectures import hears
 from ..runtime.cross_attention import cross_attention, rows_of
 from ..runtime.decoder import Decoder
 from ..runtime.hearing import listen
 from ..runtime.reading import Prompts, Reading
 from ..runtime.stand_in import StandIn
-from ..support.questions import Question
 from .call import Call
 from .criteria import DeadEndCriteria
 from .lane import Lane
@@ -97,9 +97,9 @@ class Conductor:
         asked = dict(questions)
         questions.clear()
         assert self._processor.checker is not None
-        answers = self._processor.checker.answer(list(asked.values()))
-        for lane, answer in zip(asked, answers, strict=True):
-            resume(lane, answer)
+        verdicts = iter(answer(self._processor.checker, [q for own in asked.values() for q in own]))
+        for lane, own in asked.items():
+            resume(lane, [next(verdicts) for _ in own])
 
     def _search(self, searches: dict[int, Search], resume: Callable[[int, Any], None]) -> None:
         call = self._call

@@ -3,12 +3,13 @@
 from collections.abc import Generator
 from typing import Any
 
+from ..checking.loading import is_in_english
 from ..support.clauses import cuts, tail_qualifies
 from ..support.copies import copy_of
-from ..support.lexicon import content_lemmas
 from ..support.salience import Copy, closeness, selections, stands_alone
-from ..support.statements import Statement
-from ..support.verifier import FULL_TRUST, Support, assess, assess_excerpt
+from ..text.lexicon import content_lemmas
+from ..text.outline import Statement
+from .judging import judge, judge_copy
 from .lane import Lane
 from .summary import Summary, Wording
 
@@ -53,33 +54,34 @@ class Copier:
 
     def _options(self, wanted: Wanted) -> list[Copy]:
         source, spell = self._source, self._lane.vocabulary.spellable
-        near = source.index.ranked(frozenset().union(*wanted))[:_CONSIDERED]
+        near = source.document.index.ranked(frozenset().union(*wanted))[:_CONSIDERED]
         copies = [(s, copy_of(s, source)) for s in dict.fromkeys([*source.statements[:5], *near])]
         # English loses little with its accents. Another language is garbled.
         return [
             (s, spelt)
             for s, text in copies
-            if text and (spelt := spell(text, not source.reads_as_english(text)))
+            if text and (spelt := spell(text, not is_in_english(text, source.document)))
         ]
 
     def _add(self, statement: Statement, text: str, shorten: bool = True) -> Step:
         lane, summary = self._lane, self._summary
         tokens = lane.vocabulary.encode_after(summary.path, text)
         if len(tokens) <= summary.room:
-            support = Support(1.0, statement.with_leads, verbatim=True)
-            if statement.fragment:
-                support = yield from assess_excerpt(text, statement, self._source)
-            wording = Wording(text, "copied", tokens, support)
-            return support.score >= lane.threshold and (yield from summary.add(wording))
+            wording = Wording(
+                text, "copied", tokens, (yield from judge_copy(lane, text, statement))
+            )
+            is_fit = wording.passes(lane.threshold) and not summary.changes_subject(wording)
+            return is_fit and (yield from summary.add(wording))
         # Each shortening is a prefix, so one pass scores the full stop at every cut.
         fitting = tokens[: max(0, summary.room - 1)]
-        offsets = [cut for cut in cuts(text) if not tail_qualifies(text, cut)]
+        # A list that is cut short would look complete.
+        offsets = [] if statement.leads else [n for n in cuts(text) if not tail_qualifies(text, n)]
         if statement.fragment or not (shorten and fitting and offsets):
             return False
         yield from lane.write(summary.path, summary.path + tokens[: len(fitting) + 1])
         for short in lane.shortenings(summary.path, fitting, text, offsets)[:2]:
             wording = Wording(short, "copied")
-            wording.support = yield from assess(short, self._source, FULL_TRUST, lane.threshold)
-            if wording.support.score >= lane.threshold and (yield from summary.add(wording)):
+            (wording.support,) = yield from judge(lane, [short], [summary.last])
+            if wording.passes(lane.threshold) and (yield from summary.add(wording)):
                 return True
         return False

@@ -1,29 +1,29 @@
 """The ladder: each sentence of a draft is kept, steered, copied or left out, in that order."""
 
 from collections.abc import Generator
+from itertools import pairwise
 from typing import Any
 
 from ..aliases import Tokens
+from ..checking.questions import Asking
 from ..support.clauses import (
     cuts,
     has_final_mark,
-    is_malformed,
-    runs_through_markup,
     without_label,
 )
-from ..support.lexicon import content_lemmas
-from ..support.questions import Asking, together
-from ..support.references import is_stranded, keeps_antecedent
 from ..support.speech import speaks_unattributed, swap_speakers
-from ..support.verifier import Support, assess, trust
+from ..text.lexicon import content_lemmas, plain_words
+from ..text.references import is_stranded, keeps_antecedent
 from .copying import Copier, Step
+from .judging import judge
 from .lane import Lane
 from .output import Output
 from .steering import Steering
 from .summary import Summary, Wording
 
-# Steering a writer that is trusted this much would only lead it to the copy, and more slowly.
-_ALREADY_COPIES = 1.5
+# Steering a writer with fewer new pairs of words would only lead it to the copy, and more slowly.
+# One short sentence says little about its writer.
+_NEW_PAIRS_OF_COPIER, _FEWEST_PAIRS = 0.25, 27
 _STEERED_BEAMS = 2
 _LONGEST_STEERED = 64
 _FEWEST_WORDS = 6
@@ -35,7 +35,9 @@ class Ladder:
         self._lane, self._source = lane, lane.source
         self._draft = drafts[rank % len(drafts)]
         self._wanted = [self._words(draft) for draft in drafts]
-        self._favour = trust(lane.vocabulary.decode(self._draft), lane.source)
+        pairs = list(pairwise(plain_words(lane.vocabulary.decode(self._draft))))
+        new = sum(pair not in lane.source.word_pairs for pair in pairs)
+        self._copies = len(pairs) >= _FEWEST_PAIRS and new <= _NEW_PAIRS_OF_COPIER * len(pairs)
         self._summary = Summary(lane, self._draft[: lane.first_word(self._draft)])
         self._copier = Copier(lane, self._summary)
 
@@ -47,7 +49,8 @@ class Ladder:
         if wordings and lane.was_cut_off(self._draft) and not has_final_mark(wordings[-1].text):
             stump = wordings[-1]
         wordings, unread = self._within_limit(wordings)
-        yield from self._assess([wording for wording in wordings if wording is not stump])
+        whole = [wording for wording in wordings if wording is not stump]
+        yield from self._assess(whole, ["", *(wording.text for wording in whole)])
         lost: list[str] = []
         for n, wording in enumerate(wordings):
             anchored = bool(lost) and keeps_antecedent(wording.text, lost, summary.text)
@@ -71,11 +74,11 @@ class Ladder:
         if wording.support is None:
             return "cut off by the length limit"
         if self._lane.breaks_word_rules(text):
-            broken = self._source.word_rules.violations(text)[0]
+            broken = self._source.violations(text)[0]
             return f"unsupported {broken.kind}: {text[broken.start : broken.end]}"
         if not self._passes(wording):
             return f"not supported as a sentence (score {wording.support.score:.2f})"
-        if stranded:
+        if stranded or self._summary.changes_subject(wording):
             return "leans on a sentence that was left out"
         return "said already" if self._summary.says(text) else "refused by a limit or a token check"
 
@@ -88,7 +91,7 @@ class Ladder:
         lane, summary, speakers = self._lane, self._summary, self._source.speakers
         is_all = not (summary.wordings or later)
         may_copy = not is_all and lane.opens_sentence(summary.path)
-        copies = self._favour >= _ALREADY_COPIES
+        copies = self._copies
         rejected = {failed.text, *later}
         may_lean = anchored and is_stranded(failed.text)
 
@@ -119,12 +122,13 @@ class Ladder:
         return may_copy and (yield from self._copier.replace(failed.text, later))
 
     def _keep_best(self, options: list[Wording]) -> Step:
-        yield from self._assess(options)
-        for option in sorted(filter(self._passes, options), key=_worth, reverse=True):
-            assert option.support is not None
+        """A fuller sentence is more likely to tell the story, so it is tried first."""
+        for option in sorted(options, key=lambda option: -len(option.text.split())):
             # A sentence steered all the way to a copy is the next rung's to choose.
-            if not option.support.verbatim and (yield from self._keep(option)):
-                return True
+            if not self._source.document.index.worded_as(option.text):
+                yield from self._assess([option], [self._summary.last])
+                if (yield from self._keep(option)):
+                    return True
         return False
 
     def _steered(self) -> Generator[Any, Any, list[Wording]]:
@@ -158,32 +162,19 @@ class Ladder:
         texts = self._lane.shortenings(before, wording.tokens, wording.text, cuts(wording.text))
         return [Wording(text, "steered") for text in texts[:2]]
 
-    def _assess(self, wordings: list[Wording]) -> Asking[None]:
-        supports = yield from together([self._support(wording) for wording in wordings])
+    def _assess(self, wordings: list[Wording], before: list[str]) -> Asking[None]:
+        supports = yield from judge(self._lane, [wording.text for wording in wordings], before)
         for wording, support in zip(wordings, supports, strict=True):
             wording.support = support
 
-    def _support(self, wording: Wording) -> Asking[Support]:
-        if self._lane.breaks_word_rules(wording.text):
-            return Support(0.0, [])
-        support = yield from assess(wording.text, self._source, self._favour, self._lane.threshold)
-        malformed = not support.verbatim and is_malformed(wording.text)
-        malformed = malformed or runs_through_markup(wording.text, self._source.text)
-        return Support(0.0, support.evidence) if malformed else support
-
     def _passes(self, wording: Wording) -> bool:
-        return wording.support is not None and wording.support.score >= self._lane.threshold
+        return wording.passes(self._lane.threshold)
 
     def _keep(self, wording: Wording) -> Step:
-        if not self._passes(wording) or self._summary.says(wording.text):
+        summary = self._summary
+        if not self._passes(wording) or summary.says(wording.text):
             return False
-        return (yield from self._summary.add(wording))
+        return not summary.changes_subject(wording) and (yield from summary.add(wording))
 
     def _words(self, path: Tokens) -> frozenset[str]:
         return frozenset(content_lemmas(self._lane.vocabulary.decode(path)))
-
-
-def _worth(wording: Wording) -> float:
-    """Among those that pass, a fuller sentence is more likely to tell the story."""
-    assert wording.support is not None
-    return wording.support.score + 0.02 * min(25, len(wording.text.split()))

@@ -16,6 +16,7 @@ from .search import Attempt, Search
 from .sources import Input
 from .trace import Trace
 
+_CAUTION = 3
 _GUESSED = 4
 _SAMPLED_CANDIDATES = 50
 # The log-probability of a full stop under which a sentence is taken to be incomplete.
@@ -31,10 +32,11 @@ class Lane:
     ) -> None:
         policy, source, vocabulary = input.policy, input.source, input.vocabulary
         self.policy, self.source, self.vocabulary = policy, source, vocabulary
-        self.start = input.start
+        self.start, self.checker = input.start, input.checker
         self.limits = call.limits()
         self.end: Tokens = tuple(call.end_tokens[:1])
-        self.threshold = max(0.1, policy.strictness)
+        # A sentence that fails here is mended, so more is asked of it than `check()` asks.
+        self.threshold = 1 - (1 - max(0.1, policy.strictness)) ** _CAUTION
         self.backtracks = 0
         self._gate = Gate(policy, source, vocabulary, embeddings)
         self._predictions = decoder.known[index]
@@ -89,7 +91,7 @@ class Lane:
         return bool(search.finished) and search.finished[0].tokens == path
 
     def breaks_word_rules(self, text: str) -> bool:
-        return self.policy.word_rules and bool(self.source.word_rules.violations(text))
+        return self.policy.word_rules and bool(self.source.violations(text))
 
     def has_searched(self, path: Tokens) -> bool:
         """Whether a search has already taken this path, and so checked and traced it."""

@@ -31,7 +31,9 @@ def abstention(lane: Lane, reason: str, dropped: list[str], **fields: Any) -> Ou
 
 
 def _report(lane: Lane, text: str, **fields: Any) -> Report:
-    return Report(text, lane.source.text, lane.policy.name, backtracks=lane.backtracks, **fields)
+    source = lane.source
+    fields |= {"backtracks": lane.backtracks, "passages": source.passages}
+    return Report(text, source.text, lane.policy.name, **fields)
 
 
 def reports(outputs: list[list[Output]]) -> list[Report]:

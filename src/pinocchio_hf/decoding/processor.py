@@ -2,7 +2,7 @@
 
 import threading
 import weakref
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from os import PathLike
@@ -11,13 +11,14 @@ from typing import Any
 from torch import Tensor
 from transformers import LogitsProcessor, LogitsProcessorList, StoppingCriteriaList
 
+from ..checking.interface import Checker
+from ..checking.loading import load_checker
 from ..policy import Policy
 from ..report import Report
 from ..runtime.architectures import check_model, gives_attention, hears, translates
 from ..runtime.fast import fast_twin
 from ..runtime.following import lighten
 from ..runtime.linear import check_precision
-from ..support.entailment import Checker, load_checker
 from ..support.paper.first_names import trained_pipeline
 from ..support.prompt import asks_to_translate, check_prompt
 from ..support.vocabulary import Vocabulary
@@ -51,7 +52,7 @@ class SupportedLogitsProcessor(LogitsProcessor):
         tokenizer: Any,
         policy: str | PathLike[str] | Policy | None = None,
         *,
-        source: str | list[str] | None = None,
+        source: str | Sequence[str | Sequence[str]] | None = None,
         prompt: str | None = None,
         precision: str | None = None,
     ) -> None:

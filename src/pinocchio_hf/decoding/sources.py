@@ -7,11 +7,13 @@ import torch
 from torch import Tensor
 
 from ..aliases import Span, Tokens
+from ..checking.interface import Checker
 from ..policy import Policy
 from ..support.encoded import EncodedSource
 from ..support.prompt import source_span, translation_request
 from ..support.source import Source
 from ..support.vocabulary import Vocabulary
+from ..text.passages import Passages, as_source
 from .call import Call
 
 if TYPE_CHECKING:
@@ -27,24 +29,33 @@ class Input:
     start: Tokens
     #: Which of the encoder's tokens are the source's words. Attention pools on the others.
     words: list[bool]
+    checker: Checker | None
 
 
 def read_inputs(
-    processor: "SupportedLogitsProcessor", model: Any, call: Call, given: str | list[str] | None
+    processor: "SupportedLogitsProcessor", model: Any, call: Call, given: Any
 ) -> list[Input]:
     ids, mask, starts = call.source_ids, call.source_mask, call.starts.tolist()
     _check_readable(processor.policy, call, given)
     if ids is not None and mask is not None:
         ids = ids.masked_fill(mask.to(ids.device) == 0, -1)
     rows = [()] * len(starts) if ids is None or not call.has_encoder else ids.tolist()
-    texts = [given] * len(rows) if isinstance(given, str | None) else list(given)
-    if len(texts) != len(rows) or (given is not None and not all(type(t) is str for t in texts)):
-        raise ValueError(f"source must be one string, or one for each of the {len(rows)} inputs")
+    texts = _texts(given, len(rows))
     vocabularies = _vocabularies(processor.vocabulary, call)
     return [
         _read(processor, _task_prefixes(model), vocabulary, tuple(row), text, tuple(start))
         for vocabulary, row, text, start in zip(vocabularies, rows, texts, starts, strict=True)
     ]
+
+
+def _texts(given: Any, count: int) -> list[str | None]:
+    """A flat list has one source for each input, or the passages of the only input."""
+    if isinstance(given, str | None):
+        return [given] * count
+    sources = [given] if count == 1 and len(given) > 1 else list(given)
+    if len(sources) != count or not all(isinstance(each, str | list | tuple) for each in sources):
+        raise ValueError(f"source must be one string, or one for each of the {count} inputs")
+    return [as_source(each) for each in sources]
 
 
 def word_positions(inputs: list[Input], call: Call) -> Tensor:
@@ -77,17 +88,18 @@ def _read(
     within = source_span(read, processor.prompt, prefixes)
     if policy.translated_numbers:  # What looks like an instruction may be there to be translated.
         text, span = (read[translation_request(read) :] if given is None else given), None
+    elif isinstance(given, Passages):
+        text, span = given, None
     elif given is None:
         text, span = read[within[0] : within[1]], None
     else:
         text, span = given, source_span(given, processor.prompt, prefixes)
     # A decoder prompt is the caller's own wording.
     allow = (*policy.allow, *filter(None, [vocabulary.decode(start).strip()]))
-    source = Source(
-        text, allow, span, bool(processor.checker and processor.checker.reads_only_english)
-    )
+    source = Source(text, allow, span)
     source.encoded = EncodedSource(row, text, vocabulary)
-    return Input(policy, source, vocabulary, start, _words(vocabulary, row, read, within))
+    words = _words(vocabulary, row, read, within)
+    return Input(policy, source, vocabulary, start, words, processor.checker)
 
 
 def _words(vocabulary: Vocabulary, row: Tokens, text: str, span: Span) -> list[bool]:

@@ -6,8 +6,9 @@ from typing import Any
 
 from ..aliases import Tokens
 from ..report import Backtrack, Origin, Sentence
-from ..support.lexicon import content_lemmas
-from ..support.verifier import Support
+from ..text.lexicon import content_lemmas
+from ..text.references import is_stranded
+from .judging import Support
 from .lane import Lane
 from .output import Output, abstention, answer
 
@@ -21,6 +22,12 @@ class Wording:
     tokens: Tokens = ()
     support: Support | None = None
 
+    def passes(self, threshold: float) -> bool:
+        """The source's own sentence cannot be mended further, so it need only be likely."""
+        if self.support is None:
+            return False
+        return self.support.score >= (min(threshold, 0.5) if self.support.verbatim else threshold)
+
 
 class Summary:
     def __init__(self, lane: Lane, opening: Tokens) -> None:
@@ -33,6 +40,24 @@ class Summary:
     @property
     def text(self) -> str:
         return " ".join(wording.text for wording in self.wordings)
+
+    @property
+    def last(self) -> str:
+        return self.wordings[-1].text if self.wordings else ""
+
+    def changes_subject(self, wording: Wording) -> bool:
+        """Whether "It" or "The bike" would now seem to mean what another heading names."""
+        supports = [each.support for each in (*self.wordings[-1:], wording)]
+        found = [support.evidence[0] for support in supports if support and support.evidence]
+        if len(found) < 2 or found[0].headings == found[1].headings:
+            return False
+        before, own = found
+        names = set(content_lemmas(wording.text))
+        if not (before.headings and own.headings) or not names.isdisjoint(own.headings[-1].lemmas):
+            return False
+        subject = " ".join(wording.text.lower().split()[:2])
+        is_shared = subject.startswith("the ") and subject in f"{before.text} {self.last}".lower()
+        return is_shared or is_stranded(wording.text)
 
     @property
     def room(self) -> int:
@@ -82,6 +107,7 @@ class Summary:
             evidence = sorted(statement.span for statement in wording.support.evidence)
             scores.append(wording.support.score)
             sentences.append(Sentence(wording.text, wording.origin, scores[-1], evidence, True))
+            sentences[-1].passages = lane.source.passages_of(evidence)
         supported = True
         # A decoder prompt is the caller's own, and is checked only as part of a sentence it opens.
         prompt = lane.vocabulary.decode(lane.start).strip()

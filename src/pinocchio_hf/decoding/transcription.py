@@ -10,8 +10,8 @@ from torch import Tensor
 
 from ..aliases import Tokens
 from ..report import Backtrack, Report, Sentence
-from ..support.lexicon import plain_words
-from ..support.sentences import split_sentences
+from ..text.lexicon import plain_words
+from ..text.sentences import split_sentences
 from .lane import Lane
 from .output import Output
 

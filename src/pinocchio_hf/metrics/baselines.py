@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from ..support.lexicon import plain_words
-from ..support.sentences import split_sentences
+from ..text.lexicon import plain_words
+from ..text.sentences import split_sentences
 from .ngrams import Ngrams, ngrams, overlap_f1
 
 

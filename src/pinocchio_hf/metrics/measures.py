@@ -6,8 +6,8 @@ from functools import cache
 from typing import Any, get_args
 
 from ..report import Origin
-from ..support.lexicon import plain_words
-from ..support.sentences import split_sentences
+from ..text.lexicon import plain_words
+from ..text.sentences import split_sentences
 from .ngrams import new_share
 
 ROUGE_TYPES = ("rouge1", "rouge2", "rougeL", "rougeLsum")

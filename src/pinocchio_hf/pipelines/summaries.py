@@ -7,7 +7,7 @@ from itertools import accumulate, dropwhile, pairwise
 
 from ..aliases import Span
 from ..report import Report
-from ..support.references import is_stranded
+from ..text.references import is_stranded
 from .document import Document
 from .joining import append, with_ids
 from .window import Inputs, Window
@@ -76,7 +76,7 @@ def _summarise_section(section: Document, writer: Writer) -> list[Output]:
 
 def _joined(outputs: Sequence[Output], writer: Writer) -> Output:
     reports = [output.report for output in outputs]
-    whole = Report("", reports[0].source, reports[0].policy)
+    whole = Report("", reports[0].source, reports[0].policy, passages=reports[0].passages)
     for report in reports:
         whole.passed_over += report.passed_over
         append(whole, _going_on_from(whole, report) if whole.text else report)
@@ -104,19 +104,20 @@ def _going_on_from(before: Report, section: Report) -> Report:
 
 def _condense(document: Document, writer: Writer) -> tuple[Inputs | None, list[Span]]:
     """For the last pass: the text, or notes on its parts, or notes on those. And what gave none."""
-    window, text, parts = document.window, document.shown, document.parts
-    origins, passed_over = parts, []
+    window, origins, passed_over = document.window, document.parts, []
+    texts = [document.shown[part] for part in origins]
     while True:
-        notes = _take_notes([text[start:end] for start, end in parts], window, writer)
+        notes = _take_notes(texts, window, writer)
         passed_over += [origin for origin, note in zip(origins, notes, strict=True) if not note]
         origins = [origin for origin, note in zip(origins, notes, strict=True) if note]
         notes = list(filter(None, notes))
         text = "\n".join(notes)
         if window.fits(text):
             return window.inputs(text) if notes else None, passed_over
-        before, parts = len(parts), window.split(text)
-        if len(parts) >= before:
+        parts = window.split(text)
+        if len(parts) >= len(texts):
             raise ValueError("the model does not shorten this text: pass truncation=True")
+        texts = [text[start:end] for start, end in parts]
         ends = list(accumulate(len(note) + 1 for note in notes))
         origins = [(origins[bisect(ends, a)][0], origins[bisect(ends, b - 1)][1]) for a, b in parts]
 

@@ -10,7 +10,7 @@ from .writer import Output, Writer
 
 
 def translate(documents: list[Document], writer: Writer) -> list[list[Output]]:
-    texts = [(d.window, d.shown[start:end]) for d in documents for start, end in d.parts]
+    texts = [(d.window, d.shown[part]) for d in documents for part in d.parts]
     written = writer.write_parts([(window.inputs(text), text) for window, text in texts])
     results = []
     for document in documents:
@@ -22,7 +22,7 @@ def translate(documents: list[Document], writer: Writer) -> list[list[Output]]:
 
 def _joined(document: Document, outputs: list[Output], writer: Writer) -> Output:
     """A translation with a hole in it would pass for a whole one, so it is an abstention."""
-    source, reports = document.text, [output.report for output in outputs]
+    source, reports = str(document.text), [output.report for output in outputs]
     whole = Report("", source, reports[0].policy, read=document.read)
     pairs = list(zip(document.parts, reports, strict=True))
     if failed := [(span, report.reason) for span, report in pairs if report.abstained]:

@@ -11,8 +11,7 @@ from typing import Any
 
 from ..aliases import Span
 from ..runtime.architectures import input_limit
-from ..support.sentences import split_sentences, trim
-from ..support.transcripts import as_read
+from ..text.sentences import split_sentences, trim
 
 #: One row for a model, unpadded: `input_ids`, and whatever else its tokenizer gives.
 Inputs = dict[str, list[int]]
@@ -52,7 +51,7 @@ class Window:
 
     def inputs(self, text: str) -> Inputs:
         encoded = self.tokenizer(
-            self.before + as_read(text) + self.after,
+            self.before + text + self.after,
             add_special_tokens=self.adds_special_tokens,
             verbose=False,
         )
@@ -117,6 +116,4 @@ class Window:
                 yield from ((words, self._count(words)) for words in few_words.findall(sentence))
 
     def _count(self, text: str) -> int:
-        return len(
-            self.tokenizer(as_read(text), add_special_tokens=False, verbose=False)["input_ids"]
-        )
+        return len(self.tokenizer(text, add_special_tokens=False, verbose=False)["input_ids"])

@@ -27,7 +27,7 @@ class Output:
 
     @classmethod
     def abstention(cls, source: str, policy: str, reason: str | None) -> "Output":
-        report = Report("", source, policy, abstained=True, reason=reason)
+        report = Report("", str(source), policy, abstained=True, reason=reason)
         return cls(report, torch.empty(0, dtype=torch.long))
 
 

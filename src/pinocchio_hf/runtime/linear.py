@@ -34,6 +34,11 @@ def check_precision(precision: str | None) -> None:
         raise ValueError(f"unknown precision {precision!r}: choose bfloat16 or int8")
 
 
+def has_fast_bfloat16() -> bool:
+    """Whether this processor multiplies in bfloat16 itself, at about twice float32's speed."""
+    return bool(torch.cpu._is_avx512_bf16_supported() or torch.cpu._is_amx_tile_supported())
+
+
 def accelerate_linear_layers(
     twin: nn.Module, precision: str | None, stepwise: Container[nn.Module] = ()
 ) -> None:

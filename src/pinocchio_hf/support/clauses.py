@@ -3,8 +3,9 @@
 import re
 
 from ..aliases import Span
-from .lexicon import WORD, content_lemmas, word_set
-from .sentences import split_sentences
+from ..text.claims import is_unclosed
+from ..text.lexicon import WORD, content_lemmas, word_set
+from ..text.sentences import split_sentences
 
 _BOUNDARY = re.compile(
     r"(?<=[\w%)\"”])(?:[,;] | (?:-{1,2}|[–—]) | (?=(?:after|amid|and|as|at|because|before|but|by|"
@@ -18,6 +19,9 @@ _QUALIFIES = re.compile(
     re.IGNORECASE,
 )
 _LABEL = re.compile(r"[A-Z][\w.'-]*(?: [A-Z][\w.'-]*){0,2}(?:: | says (?:that )?)")
+_MARKUP = re.compile(
+    r"-\||\|-|^\||\| \||\*\*\w|~~|\]\(|<!--|-->|</\w|\b(?:p|div|li|h\d|br)>|&\w{2,6};|\"\s?:\s?[\"{\[]"
+)
 _NEEDS_MORE = word_set(
     "a an the and or but of to with by for from at as than because its their is are was were has "
     "have had been be will would"
@@ -28,7 +32,11 @@ def claims(summary: str) -> list[Span]:
     """A summary's sentences. Those inside one quotation stay together, to stand or fall as one."""
     spans: list[Span] = []
     for start, end in split_sentences(summary):
-        if spans and _is_open(summary[spans[-1][0] : start]) and re.search('["”]', summary[start:]):
+        if (
+            spans
+            and is_unclosed(summary[spans[-1][0] : start])
+            and re.search('["”]', summary[start:])
+        ):
             start = spans.pop()[0]
         spans.append((start, end))
     return spans
@@ -37,7 +45,7 @@ def claims(summary: str) -> list[Span]:
 def cuts(sentence: str) -> list[int]:
     """Offsets at which a trailing clause or phrase starts, outside quotations and brackets."""
     offsets = (boundary.start() for boundary in _BOUNDARY.finditer(sentence))
-    return [n for n in offsets if len(sentence[:n].split()) >= 5 and not _is_open(sentence[:n])]
+    return [n for n in offsets if len(sentence[:n].split()) >= 5 and not is_unclosed(sentence[:n])]
 
 
 def without_label(sentence: str) -> str | None:
@@ -62,7 +70,7 @@ def has_final_mark(sentence: str) -> bool:
 def is_malformed(sentence: str) -> bool:
     """A stump or a loop."""
     words = WORD.findall(sentence.lower())
-    if not words or "\ufffd" in sentence or _is_open(sentence):
+    if not words or "\ufffd" in sentence or is_unclosed(sentence):
         return True
     ends_in_capital = sentence.rstrip(".").endswith("A")  # "vitamin A."
     if words[-1] in _NEEDS_MORE and not ends_in_capital:
@@ -74,11 +82,7 @@ def is_malformed(sentence: str) -> bool:
 
 
 def runs_through_markup(sentence: str, source: str) -> bool:
-    """A model that cannot see line breaks copies a heading or a table's rule with what follows."""
-    return bool(re.search(r"-\||\|-|^\||\| \|", sentence)) or any(
+    """A model that is shown markup copies it, and runs a heading into the text below."""
+    return bool(_MARKUP.search(sentence)) or any(
         f"\n{mark}" in f"\n{source}" for mark in re.findall(r"(?<!\S)#{1,6} \w", sentence)
     )
-
-
-def _is_open(text: str) -> bool:
-    return len(re.findall('["“”]', text)) % 2 == 1 or text.count("(") > text.count(")")

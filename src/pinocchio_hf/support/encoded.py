@@ -3,7 +3,7 @@
 from functools import cached_property
 
 from ..aliases import Span, Tokens
-from .lexicon import WORD, lemma
+from ..text.lexicon import WORD, lemma
 from .vocabulary import Vocabulary
 
 _PIECE_RADIUS = 5

@@ -4,8 +4,8 @@ import re
 from collections.abc import Sequence
 
 from ..aliases import Span
-from .lexicon import fold
-from .sentences import split_sentences, trim
+from ..text.lexicon import fold
+from ..text.sentences import split_sentences, trim
 
 _TEXT = "(?:article|text|dialogue|conversation|passage|document|paragraph|story)"
 _WITHIN = r"[^.:?!\n]"

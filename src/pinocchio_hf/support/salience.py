@@ -8,9 +8,9 @@ import math
 import re
 from collections import Counter
 
-from .references import is_stranded
+from ..text.outline import Statement
+from ..text.references import is_stranded
 from .speech import speaks_unattributed
-from .statements import Statement
 
 Copy = tuple[Statement, str]
 _TOPIC_WORDS = 8

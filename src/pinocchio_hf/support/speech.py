@@ -2,8 +2,8 @@
 
 import re
 
-from .lexicon import lemma, verbs, word_set
-from .statements import Statement
+from ..text.lexicon import lemma, verbs, word_set
+from ..text.outline import Statement
 
 FIRST_OR_SECOND_PERSON = re.compile(
     r"\b(?:I|[Ww]e|[Oo]ur|[Mm]y(?:self)?|us|me|[Yy]ou(?:rs?|rself)?)\b"
@@ -80,17 +80,6 @@ def third_person(statement: Statement) -> str:
         return rename(match) if match["word"].lower() != "you" else listener or match[0]
 
     return _PERSON.sub(rename, text)
-
-
-def attributed(statement: Statement) -> str:
-    """The sentence as evidence: in the third person, with its speaker attached."""
-    text = third_person(statement)
-    if statement.speaker is None:
-        return text
-    speaker = speaker_name(statement.speaker)
-    if text.endswith("?"):
-        return f"{speaker} asks: {text}"
-    return text if text.startswith(speaker) else f"{speaker} says: {text}"
 
 
 def speaks_unattributed(claim: str) -> bool:

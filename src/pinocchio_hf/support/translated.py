@@ -5,9 +5,9 @@ from collections import Counter
 from decimal import Decimal
 from functools import cached_property
 
-from .lexicon import plain_words, stopwords
+from ..text.lexicon import plain_words, stopwords
+from ..text.prefixes import Prefixes
 from .words.locale_numbers import Number, implied_values, read_numbers, spellings
-from .words.prefixes import Prefixes
 
 _BEGUN = re.compile(r"(?:\d+[.,' \xa0\u202f])*\d+[.,' \xa0\u202f]?$")
 

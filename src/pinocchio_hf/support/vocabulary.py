@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from functools import cached_property
 from typing import Any
 
-from .lexicon import fold, plain_letters, stopwords
+from ..text.lexicon import fold, plain_letters, stopwords
 
 
 class Vocabulary:

@@ -8,7 +8,7 @@ from collections.abc import Iterable
 from numbers import Real
 from typing import Any
 
-from ...support.lexicon import word_set
+from ...text.lexicon import word_set
 
 _MISSING = word_set("na n/a n.a. #n/a <na> nan null none - -- – — ? .") | {""}
 _ANSWERS = {"yes": 1.0, "y": 1.0, "true": 1.0, "no": 0.0, "n": 0.0, "false": 0.0}

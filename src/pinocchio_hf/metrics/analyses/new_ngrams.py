@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from statistics import fmean
 from typing import Any
 
-from ...support.lexicon import plain_words
+from ...text.lexicon import plain_words
 from ..ngrams import new_share
 from .drawing import bars, bars_height, legend, panels
 from .result import Analysis, percent, table

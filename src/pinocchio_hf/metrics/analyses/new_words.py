@@ -6,8 +6,8 @@ Importing spaCy imports torch, so its lemma table is read here without it.
 import re
 from dataclasses import dataclass
 
-from ...support.lexicon import fold, table, word_set
-from ...support.sentences import split_sentences
+from ...text.lexicon import fold, table, word_set
+from ...text.sentences import split_sentences
 
 # Negations and numbers are not here: they change what is claimed.
 FUNCTION_WORDS = word_set(

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from itertools import islice
 from typing import Any
 
-from ...support.lexicon import fold
+from ...text.lexicon import fold
 from .drawing import bars, bars_height, label, legend
 from .phrase_mining import shared_phrases
 from .result import Analysis, table

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from ...support.lexicon import plain_words
+from ...text.lexicon import plain_words
 from ..ngrams import Ngrams, ngrams
 from .drawing import label, legend, panels
 from .result import Analysis, p_value, percent, table

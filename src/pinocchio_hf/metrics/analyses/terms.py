@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 
-from ...support.lexicon import plain_words
+from ...text.lexicon import plain_words
 
 
 class Terms:

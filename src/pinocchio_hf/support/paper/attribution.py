@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
+from ...text.lexicon import is_number
 from ..checks import Candidate, Check
-from ..lexicon import is_number
 
 
 @dataclass(frozen=True)

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 from functools import cache, lru_cache
 from typing import Any
 
+from ...text.lexicon import lemma, stopwords
 from ..checks import Candidate, Check
-from ..lexicon import lemma, stopwords
 
 _CONTEXT_TOKENS = 48
 

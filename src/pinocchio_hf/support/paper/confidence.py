@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
+from ...text.lexicon import stopwords
 from ..checks import Candidate, Check
-from ..lexicon import stopwords
 
 
 @dataclass(frozen=True)

@@ -4,8 +4,8 @@ import re
 from functools import cache, cached_property
 from typing import Any
 
+from ...text.lexicon import TITLE_PATTERN, TITLES, stopwords, table
 from ..checks import Candidate
-from ..lexicon import TITLE_PATTERN, TITLES, stopwords, table
 
 _TITLED = re.compile(rf"\b((?:{TITLE_PATTERN})\.?) ([A-Z][\w'’-]*\w)")
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from decimal import Decimal
 from functools import cached_property
 
-from ..lexicon import fold
+from ...text.lexicon import fold
 from .dates import numeric_dates
 from .identifiers import Identifiers
 from .locale_numbers import Number, read_numbers

@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 
-from ..lexicon import lemma, stopwords, word_set
+from ...text.lexicon import lemma, stopwords, word_set
 from .quantities import BARE, COUNT, ORDINAL, Quantity
 from .tokens import Token, at
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from ..lexicon import stopwords, word_set
+from ...text.lexicon import stopwords, word_set
 from .numerals import ORDINALS, read_numeral
 from .tokens import Token, at
 from .units import ORDINAL_ENDINGS

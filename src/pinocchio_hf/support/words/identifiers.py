@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterable, Iterator
 from itertools import pairwise
 
-from ..lexicon import fold, word_set
+from ...text.english import english
+from ...text.lexicon import fold, word_set
+from ...text.prefixes import Prefixes
 from .dates import Date
-from .english import english
-from .prefixes import Prefixes
 from .tokens import Token, at
 from .units import SUFFIXES
 from .violation import Violation

@@ -3,7 +3,8 @@
 import re
 from collections.abc import Iterator
 
-from ..lexicon import fold
+from ...text.lexicon import fold
+from ...text.prefixes import Prefixes
 from .dates import MONTHS, Dates, find_dates
 from .headings import find_headings
 from .identifiers import Identifiers
@@ -12,7 +13,6 @@ from .name_words import PARTICLES
 from .names import Names
 from .numbers import CONTINUATIONS, VAGUE, Numbers, is_open
 from .numerals import NUMBER_WORDS
-from .prefixes import Prefixes
 from .quantities import find_quantities, leading_currency
 from .respellings import respellings
 from .rounding import marker

@@ -3,9 +3,9 @@
 import re
 from collections.abc import Container, Iterator
 
-from ..lexicon import TITLES, stopwords
+from ...text.english import english
+from ...text.lexicon import TITLES, stopwords
 from .dates import MONTH_NAMES
-from .english import english
 from .name_words import AFTER_VERB, COMPASS, FIRST_NAMES, NOT_NAMES, PARTICLES
 from .numerals import NUMBER_WORDS
 from .tokens import Token, at

@@ -1,6 +1,6 @@
 """Word lists for the name rule."""
 
-from ..lexicon import word_set
+from ...text.lexicon import word_set
 
 # Offices and ranks, which a summary may put before a name or after a place.
 ROLES = word_set(

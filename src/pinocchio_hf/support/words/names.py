@@ -6,9 +6,10 @@ from collections import defaultdict
 from collections.abc import Container, Iterable, Iterator
 from itertools import pairwise
 
-from ..lexicon import TITLES, lemma, stopwords
+from ...text.english import english
+from ...text.lexicon import TITLES, lemma, stopwords
+from ...text.prefixes import Prefixes
 from .dates import BEFORE_DATE, CALENDAR, MONTHS, Date
-from .english import english
 from .name_spans import continues_name, find_names, follows_abbreviation, is_name, starts_sentence
 from .name_words import (
     ALSO_SURNAMES,
@@ -19,7 +20,6 @@ from .name_words import (
     ROLES,
     SYNONYMS,
 )
-from .prefixes import Prefixes
 from .tokens import Token, at
 from .violation import Violation
 

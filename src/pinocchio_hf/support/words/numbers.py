@@ -5,12 +5,12 @@ from collections.abc import Iterable, Iterator
 from decimal import Decimal
 from itertools import pairwise
 
-from ..lexicon import word_set
+from ...text.lexicon import word_set
+from ...text.prefixes import Prefixes
 from .counts import Counts, is_small_count
 from .dates import MONTHS, Date
 from .fields import Fields
 from .numerals import CARDINALS, NUMBER_WORDS, significant
-from .prefixes import Prefixes
 from .quantities import (
     BARE,
     COUNT,

@@ -4,7 +4,7 @@ from collections.abc import Container, Iterator
 from decimal import Decimal
 from typing import NamedTuple
 
-from ..lexicon import stopwords, word_set
+from ...text.lexicon import stopwords, word_set
 from .numerals import NUMBER_WORDS, Numeral, read_numeral
 from .signs import has_minus
 from .tokens import Token, at, following

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from functools import cached_property
 
-from ..lexicon import WORD, fold, word_set
+from ...text.lexicon import WORD, fold, word_set
 from .tokens import spaced_words
 from .violation import Violation
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from itertools import pairwise
 
-from ..lexicon import stopwords, word_set
+from ...text.lexicon import stopwords, word_set
 from .dates import BEFORE_DATE, MONTH_NAMES, WEEKDAYS, numeric_dates
 from .numerals import CARDINALS, ORDINALS
 from .tokens import Token

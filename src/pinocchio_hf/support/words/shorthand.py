@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from decimal import Decimal
 
-from ..lexicon import word_set
+from ...text.lexicon import word_set
 from .quantities import BARE, COUNT, ORDINAL, PLURAL, TIME, Quantity, Reading
 from .tokens import Token, at
 from .units import CURRENCIES, MULTIPLES, PERIODS, SHORTHAND, UNITS

@@ -2,7 +2,7 @@
 
 import re
 
-from ..lexicon import word_set
+from ...text.lexicon import word_set
 from .tokens import Token, at
 
 _SIGN = "[£$€¥₹]"

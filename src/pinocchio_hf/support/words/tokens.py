@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from ..lexicon import WORD, fold
+from ...text.lexicon import WORD, fold
 from .units import SUFFIXES
 
 # Scripts written without spaces are split from Latin letters, which may be a name inside them.

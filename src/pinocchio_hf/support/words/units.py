@@ -1,6 +1,6 @@
 """Units of measure and currencies, with their spellings. Few are converted into another."""
 
-from ..lexicon import word_set
+from ...text.lexicon import word_set
 
 _SPELLINGS = """
     £, pound, pounds, gbp, quid, pounds sterling

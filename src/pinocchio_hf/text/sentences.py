@@ -1,4 +1,4 @@
-"""Sentence boundaries, as character ranges, for prose and for dialogues."""
+"""Sentence boundaries, as character ranges, in text whose wrapped lines have been joined."""
 
 import re
 
@@ -20,7 +20,6 @@ _LEADS_ON = word_set(
 _BEFORE_NUMBER = word_set(
     "no nos fig figs eq sec vol p pp jan feb mar apr jun jul aug sep sept oct nov dec"
 )
-_RUNS_ON = word_set("a an the that of to by with from for and or if whether than not is was said")
 _MAY_END = word_set("inc ltd co corp jr sr etc al bros")
 _OPENERS = word_set(
     "The A An He She It They We I But In On At This That These Those There His Her Their Its "
@@ -50,7 +49,7 @@ def _ends_sentence(text: str, boundary: re.Match[str]) -> bool:
     after = following[1] if following else ""
     before = text[max(0, boundary.start() - 40) : boundary.start()]
     if boundary[0] == "\n":
-        return not _is_wrapped(text, boundary.start(), after)
+        return not after[:1].islower() or text[boundary.end() : boundary.end() + 1] == "\n"
     if not boundary["stop"]:
         return True
     if boundary[0] != ".":
@@ -65,13 +64,3 @@ def _ends_sentence(text: str, boundary: re.Match[str]) -> bool:
         return after in _OPENERS
     # Some models and sources start sentences in lower case, so only an abbreviation holds on.
     return not after[:1].islower() or len(word) > 3 or before == before.lower() or not word
-
-
-def _is_wrapped(text: str, position: int, next_word: str) -> bool:
-    """Whether a line break is only the right margin of a paragraph."""
-    line = text[max(0, position - 130) : position].rpartition("\n")[2].rstrip()
-    next_line = text[position + 1 : position + 41].partition("\n")[0]
-    if not line or not next_line.strip() or re.match(r"\s*([-*•#>\[|]|[^:]{1,30}:\s)", next_line):
-        return False
-    runs_on = line.endswith(",") or line.rpartition(" ")[2] in _RUNS_ON
-    return next_word[:1].islower() or runs_on or 60 <= len(line) <= 120

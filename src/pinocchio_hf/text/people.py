@@ -1,7 +1,7 @@
 """Words that may stand for a person."""
 
+from .english import english
 from .lexicon import TITLES, word_set
-from .words.english import english
 
 _PEOPLE = word_set("boy girl child baby wife husband son judge chief head boss star victim old mp")
 _PERSON_ENDINGS = ("man", "er", "or", "ist", "ian", "ent", "ant")

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cache
 from itertools import islice
 
-from ..lexicon import stopwords, table
+from .lexicon import stopwords, table
 from .prefixes import Prefixes
 
 # spaCy's table of a million spellings is sorted by frequency, one a line. All of it takes seconds

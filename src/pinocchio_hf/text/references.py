@@ -3,9 +3,9 @@
 import re
 
 from .lexicon import TITLE_PATTERN, stopwords, word_set
+from .outline import Statement
 from .people import may_be_a_person
 from .sentences import split_sentences
-from .statements import Statement
 
 _NAME_WORD = r"[A-Z][a-zà-ÿ]+(?:[-'’]?[A-Z][a-zà-ÿ]+)*"
 _OPENS_WITH_REFERENCE = re.compile(

@@ -1,0 +1,86 @@
+"""From what a user gives as `checker=` to a checker. One that has a name is loaded once."""
+
+import threading
+from collections.abc import Sequence
+from functools import lru_cache
+from os import PathLike
+from pathlib import Path
+
+import torch
+
+from ..text.document import Document
+from ..text.language import is_english
+from .adapter import SETTINGS_FILE
+from .interface import DEFAULT_CHECKER, Checker, Claim, Verdict
+from .outside import load_outside
+from .retrieval import ENGLISH, MULTILINGUAL, Retriever
+from .trained import TrainedChecker
+
+#: The folders of the two checkers that ship with the package.
+OURS = {name: Path(__file__).with_name("weights") / name for name in ("english", "multilingual")}
+_lock = threading.RLock()
+
+
+class ByLanguage:
+    """The default. The multilingual model is fetched only when a text needs it."""
+
+    def __init__(self, device: str, precision: str | None) -> None:
+        self._settings = device, precision
+        self._checkers = {True: load_checker("english", device, precision)}
+
+    def judge(self, claims: Sequence[Claim], document: Document) -> list[Verdict]:
+        found: dict[Claim, Verdict] = {}
+        in_english = [is_in_english(claim.text, document) for claim in claims]
+        for english in set(in_english):
+            if english not in self._checkers:
+                self._checkers[english] = load_checker("multilingual", *self._settings)
+            own = [c for c, each in zip(claims, in_english, strict=True) if each == english]
+            found.update(zip(own, self._checkers[english].judge(own, document), strict=True))
+        return [found[claim] for claim in claims]
+
+
+def is_in_english(claim: str, document: Document) -> bool:
+    return document.is_english and is_english(claim)
+
+
+def can_read(checker: Checker | None, claim: str, document: Document) -> bool:
+    """An English checker's word on another language is worth nothing."""
+    return not getattr(checker, "reads_only_english", False) or is_in_english(claim, document)
+
+
+def load_checker(checker: object, device: object = None, precision: str | None = None) -> Checker:
+    if isinstance(checker, Checker):
+        return checker
+    if device is None:
+        device = torch.accelerator.current_accelerator(check_available=True) or "cpu"
+    # "cuda" and "cuda:0" are one place, and a model should be there only once.
+    place = str(torch.device(device)).removesuffix(":0")  # type: ignore[arg-type]
+    if not isinstance(checker, str | PathLike):
+        return _outside(checker, place, precision)
+    folder = OURS.get(str(checker), Path(checker))
+    settings = folder / SETTINGS_FILE
+    with _lock:
+        # A folder that was trained again is another checker.
+        version = settings.stat().st_mtime_ns if settings.exists() else None
+        return _named(str(folder if version else checker), version, place, precision)
+
+
+@lru_cache(maxsize=4)
+def _named(name: str, version: int | None, device: str, precision: str | None) -> Checker:
+    if name == DEFAULT_CHECKER:
+        return ByLanguage(device, precision)
+    if version is None:
+        return _outside(name, device, precision)
+    try:
+        return TrainedChecker(Path(name), device, precision)
+    except OSError as error:
+        raise OSError(f"cannot load the checker {name}: {error}") from error
+
+
+def _outside(checker: object, device: str, precision: str | None) -> Checker:
+    loaded = load_outside(checker, device, precision)
+    loaded.retriever = _retriever(ENGLISH if loaded.reads_only_english else MULTILINGUAL, device)
+    return loaded
+
+
+_retriever = lru_cache(maxsize=2)(Retriever)

@@ -1,0 +1,48 @@
+"""Telling English from other languages, which is all that the checks need to know."""
+
+import re
+from functools import cache
+from typing import Any
+
+from .english import english
+from .lexicon import WORD, stopwords
+
+_SAMPLE = 5_000
+_ADDRESS_OR_CODE = re.compile(r"(?<!\S)[^\s/@=_]*+[/@=_]\S*|n['’]t\b")
+# Nigerian Pidgin, Scots, Latin and "no language" are what the detector calls terse English.
+_NEAR_ENGLISH = ("en", "pcm", "sco", "la", "zxx")
+_LEAST_ODDS = 100
+
+
+def is_english(text: str) -> bool:
+    """In doubt it is: logs, jargon and lists of names have little that any language has."""
+    step = max(1, len(text) // _SAMPLE)
+    sample = " ".join(text[start : start + 100] for start in range(0, len(text), 100 * step))
+    sample = _ADDRESS_OR_CODE.sub("", text if step == 1 else sample)
+    sample = sample.lower() if sample.isupper() else sample
+    words = _common_words(sample)
+    if sum(word in english().ordinary for word in words) >= 0.85 * len(words):
+        return True
+    ranked = _detector().rank(sample)
+    language, chance = ranked[0]
+    return bool(language in _NEAR_ENGLISH or chance < _LEAST_ODDS * dict(ranked)["en"])
+
+
+@cache
+def _detector() -> Any:
+    from py3langid.langid import MODEL_FILE, LanguageIdentifier
+
+    return LanguageIdentifier.from_model_file(MODEL_FILE, norm_probs=True)
+
+
+def mixes_in_english(claim: str, source_words: frozenset[str]) -> bool:
+    """An English model that reads another language writes half of each, and checkers pass it."""
+    words = _common_words(claim)
+    added = [word for word in WORD.findall(claim.lower()) if word not in source_words]
+    has_english = any(len(word) > 1 and word in stopwords() for word in added)
+    return has_english and any(len(w) > 2 and w not in english().ordinary for w in words)
+
+
+def _common_words(text: str) -> list[str]:
+    """Without names, which languages share."""
+    return [word for word in WORD.findall(text) if word.isalpha() and not word[0].isupper()]
