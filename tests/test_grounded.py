@@ -1,7 +1,5 @@
 """The word rules and the ladder while decoding, on a model that writes what a script says."""
 
-from types import SimpleNamespace
-
 import pytest
 import torch
 from samples import DIALOGUE, FERRY, LIBRARY, STORM
@@ -100,10 +98,15 @@ def test_a_dropped_sentence_strands_no_pronoun():
     assert "Mr Okafor said the trust could not afford a second crew." in report.text
 
 
-def test_what_the_source_corrects_is_not_repeated():
-    source = "The council said 300 people live on the island. It later corrected the figure to 40."
-    report = report_of("The council said 300 people live on the island.", source=source)
-    assert "300" not in report.text
+@pytest.mark.parametrize(
+    "correction",
+    ["It later corrected the figure to 40.", "That count was withdrawn.", "The true count is 40."],
+)
+def test_what_the_source_corrects_is_not_repeated(correction):
+    said = "The council said 300 people live on the island."
+    checker = Policy().checker
+    report = report_of(said, source=f"{said} {correction}", changes={"checker": checker})
+    assert said in report.dropped and report.text != said
 
 
 def test_a_speaker_stays_attached():
@@ -200,8 +203,8 @@ def test_every_interface_gives_the_same_checked_text_with_real_models(real):
 )
 def test_no_copy_or_shortcut_changes_a_claim(source, false):
     class Doubter(OverlapChecker):
-        def predict(self, pairs, **options):
-            return super().predict([("", claim) for _, claim in pairs])
+        def read(self, pairs):
+            return super().read([("", claim) for _, claim in pairs])
 
     report = report_of(false, source=source, changes={"checker": Doubter()})
     assert not any(s.text == false or s.text.endswith(f", {false}") for s in report.sentences)
@@ -237,13 +240,16 @@ FRENCH = "Le bac ne circulera plus le dimanche. Les habitants ont lancé une pé
 
 def test_an_english_checker_passes_only_another_languages_own_sentences(real):
     model, tokenizer = real("google-t5/t5-small")
-    summarize = pipeline(model=model, tokenizer=tokenizer, min_length=0, num_beams=1)
+    checker = Credulous()
+    checker.reads_only_english = True
+    policy = Policy(checker=checker)
+    summarize = pipeline(model=model, tokenizer=tokenizer, policy=policy, min_length=0, num_beams=1)
     report = summarize(FRENCH, return_report=True)[0]["report"]
     assert report.sentences and all(s.text.lower() in FRENCH.lower() for s in report.sentences)
     # T5 lacks these letters, and the sentence would be garbled without its accents.
     assert summarize("Prom přestane v neděli jezdit, řekl včera přístavní úřad.")[0]["abstained"]
-    with pytest.raises(ValueError, match="multilingual"):
-        check(FRENCH, "Le bac circule.")
+    with pytest.raises(ValueError, match="source is not in English"):
+        check(FRENCH, "Le bac circule.", checker=checker)
 
 
 @pytest.mark.parametrize(
@@ -268,7 +274,7 @@ def test_another_checker_reads_any_language_but_no_mixture(draft, kept):
 )
 def test_an_english_checker_does_not_judge_the_foreign_part_of_an_english_source(draft, kept):
     checker = Credulous()
-    checker.config = SimpleNamespace(id2label=checker.config.id2label, vocab_size=30_522)
+    checker.reads_only_english = True
     source = f"{FERRY} {FRENCH}"
     assert (report_of(draft, source=source, changes={"checker": checker}).text == draft) == kept
     verdicts = check(source, f"{FERRY} {draft}", checker=checker).sentences

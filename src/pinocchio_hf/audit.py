@@ -103,10 +103,14 @@ def _report(source: Source, summary: str, checker: Checker, threshold: float) ->
         for n, claim in enumerate(claims)
         if verdicts[n] is None
     }
-    for claim, document in asked.values():
-        if not can_read(checker, claim.text, document):
-            which = "summary" if document.is_english else "source"
-            raise BadPair(f"the {which} is not in English, and this checker reads nothing else")
+    if asked and not can_read(checker, summary, source.document):
+        which = "summary" if source.is_english else "source"
+        raise BadPair(f"the {which} is not in English, and this checker reads nothing else")
+    for n in [
+        n for n, (claim, document) in asked.items() if not can_read(checker, claim.text, document)
+    ]:
+        verdicts[n] = Verdict(0.0)
+        del asked[n]
     answers = dict(zip(asked, answer(checker, list(asked.values())), strict=True))
     sentences = [
         _sentence(
@@ -132,12 +136,9 @@ def _settled(claim: Claimed, source: Source, beside: set[str]) -> Verdict | None
         return Verdict(None)
     if not source.document.statements:  # It cites a passage that is not there.
         return Verdict(0.0)
-    # A heading or a lead of the summary's own takes nothing from a sentence that the source asserts.
-    frames = (
-        [statement]
-        if statement.speaker or statement.unticked or statement.leads
-        else [statement, None]
-    )
+    # A heading of the summary's own takes nothing from a sentence that the source asserts.
+    is_framed = statement.speaker or statement.unticked or statement.leads
+    frames = [statement] if is_framed else [statement, None]
     found = (proof(statement.text, source.document, frame, beside) for frame in frames)
     return next(filter(None, found), None)
 

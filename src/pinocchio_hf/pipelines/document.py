@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 
 from ..aliases import Span
 from ..support.prompt import translation_request, without_instructions
+from ..text.blocks import tidy
 from ..text.document import MAX_CHARACTERS, read
 from ..text.mapped import Mapped
 from ..text.passages import as_source
@@ -16,6 +17,7 @@ from .window import Inputs, Window
 MAX_WORD = 10_000
 _WORD = re.compile(r"[^\s。！？，、]+")
 _LONGEST_TRANSLATED = 160  # tokens
+_SHORT_LINE = 25
 _MAY_RUN_ON = re.compile(r"\b(?:\d\d?|[^\W\d_]|[b-df-hj-np-tv-xz]{2,4})\. \Z", re.IGNORECASE)
 
 
@@ -55,7 +57,10 @@ def prepare(source: object, window: Window, truncation: bool = False) -> Documen
 def _as_shown(text: str) -> Mapped:
     """Without markup. A text that has none is shown as it is."""
     statements = read(text).statements
-    is_plain = "".join(text.split()) == "".join("".join(s.text.split()) for s in statements)
+    # An emoji's variation selector is no markup.
+    is_plain = "".join(text.replace("\ufe0f", "").split()) == "".join(
+        "".join(s.text.split()) for s in statements
+    )
     return Mapped.of(text) if is_plain else render(statements, bullets=False)
 
 
@@ -82,13 +87,33 @@ def _sentences(text: str, span: Span) -> Iterator[Mapped]:
     for block in read(text, span).blocks:
         if block.kind == "code" or block.aside in ("struck", "hidden"):
             continue
-        for content in block.values or [block.content]:
+        for content in (
+            line for cell in block.values or [block.content] for line in _lines(cell, text)
+        ):
             spans: list[Span] = []
             for start, end in split_sentences(content.text):
                 # Other languages have full stops that English lacks: "am 4. März", "bzw."
                 runs_on = spans and _MAY_RUN_ON.search(content.text[max(0, start - 8) : start])
                 spans.append((spans.pop()[0] if runs_on else start, end))
-            yield from (content[start:end] for start, end in spans)
+            yield from (_as_written(content[start:end], text) for start, end in spans)
+
+
+def _lines(content: Mapped, text: str) -> Iterator[Mapped]:
+    """Parted after a short line, and at a cue's times or other marks that must stay in place."""
+    start = 0
+    for space in re.finditer(" ", content.text):
+        end, following = content.ends[space.start() - 1], content.starts[space.end()]
+        line = text[max(0, end - _SHORT_LINE - 1) : end].rpartition("\n")[2]
+        if "\n" in (gap := text[end:following]) and (gap.strip() or len(line) < _SHORT_LINE):
+            yield content[start : space.start()]
+            start = space.end()
+    yield content[start:]
+
+
+def _as_written(sentence: Mapped, text: str) -> Mapped:
+    """A link's address would be lost with the markup, so the translator is shown it."""
+    written = Mapped.of(text, *sentence.span())
+    return tidy(written) if "](" in written.text and "~~" not in written.text else sentence
 
 
 def _checked(source: object) -> str:

@@ -31,8 +31,8 @@ def copy_of(statement: Statement, source: Source) -> str | None:
     # A lost character may have been "<", and a line that ends in a comma greets someone.
     if "\ufffd" in text or text.endswith(",") or (statement.unticked and block.mark != "[ ]"):
         return None
-    if text.endswith(":"):
-        return copy_of(statement.led[0], source) if statement.led else None
+    if text.endswith(":"):  # A lead comes with the copy of what it leads into.
+        return None
     if statement.speaker is not None:
         is_small_talk = len(statement.lemmas) < 3
         return None if is_small_talk else _reported(statement)
