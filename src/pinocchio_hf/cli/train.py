@@ -22,6 +22,11 @@ _HOMES = {
 
 
 def run(args: Namespace) -> int:
+    if args.kind == "checker":  # It has no Trainer, and so needs no accelerate.
+        from .train_checker import train_checker
+
+        return train_checker(args)
+
     from transformers import set_seed
     from transformers.utils import is_accelerate_available, logging
 

@@ -5,6 +5,7 @@ from argparse import ArgumentParser, ArgumentTypeError
 from typing import Any
 
 from .groups import FORMATS, add_header_line
+from .train_checker import add_checker_options
 from .train_concepts import add_describer_options, add_ranker_options
 from .values import encoding, positive, prompt, setting, share
 
@@ -35,11 +36,16 @@ def add_options(parser: ArgumentParser) -> None:
         ("describer", "a model that writes a concept's description", add_describer_options),
     ):
         kind = kinds.add_parser(name, help=purpose, description=f"Train {purpose}.")
-        _add_shared(kind)
+        _add_files(kind)
+        _add_trainer(kind)
         add_own(kind)
+    purpose = "a checker on your own labelled summaries, or only set its threshold"
+    kind = kinds.add_parser("checker", help=purpose, description=f"Train {purpose}.")
+    _add_files(kind)
+    add_checker_options(kind)
 
 
-def _add_shared(parser: ArgumentParser) -> None:
+def _add_files(parser: ArgumentParser) -> None:
     parser.add_argument("files", nargs="+", metavar="FILE", help="tables of examples")
     add = parser.add_argument_group("input and output").add_argument
     add("-o", "--output", required=True, metavar="DIR", help="for the model; a rerun resumes")
@@ -47,6 +53,9 @@ def _add_shared(parser: ArgumentParser) -> None:
     add("--format", choices=sorted(set(FORMATS.values())), help="default: from the file's name")
     add("--encoding", type=encoding, default="utf-8", help="default: utf-8")
     add_header_line(add)
+
+
+def _add_trainer(parser: ArgumentParser) -> None:
     add = parser.add_argument_group("training").add_argument
     for name, (_, kind, purpose) in TRAINER_OPTIONS.items():
         add(f"--{name.replace('_', '-')}", type=kind, metavar="N", help=purpose)
