@@ -116,7 +116,7 @@ def _report(source: Source, summary: str, checker: Checker, threshold: float) ->
         _sentence(
             summary, claim.statement, cited[n], verdicts[n] or answers[n], n in asked, threshold
         )
-        for n, claim in enumerate(claims)
+        for n, claim in sorted(enumerate(claims), key=lambda each: each[1].statement.span)
     ]
     scores = [sentence.score for sentence in sentences if sentence.score is not None]
     return Report(

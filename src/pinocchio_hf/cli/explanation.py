@@ -11,8 +11,10 @@ from ..viewer.words import Words
 _MOST_VETOES = 10
 
 
-def verdict(supported: bool | None, score: float | None) -> str:
-    return facts.VERDICTS[supported] + ("" if score is None else f", score {score:.2f}")
+def verdict(supported: bool | None, score: float | None, was_read: bool = False) -> str:
+    return facts.verdict_name(supported, was_read) + (
+        "" if score is None else f", score {score:.2f}"
+    )
 
 
 def explanation(report: Report) -> Iterator[str]:
@@ -40,7 +42,9 @@ def sentence_lines(report: Report) -> Iterator[str]:
     for number, sentence, *_ in passages(report):
         origin = f"{sentence.origin}, " if number and not facts.is_audit(report) else ""
         yield f"{number or '-'}. {sentence.text}"
-        yield f"   {origin}{verdict(sentence.supported, sentence.score)}"
+        was_read = bool(number) and facts.is_audit(report)
+        cited = "".join(f", passage {each}" for each in sentence.passages)
+        yield f"   {origin}{verdict(sentence.supported, sentence.score, was_read)}{cited}"
         for start, end in sentence.unsupported:
             yield f"   unsupported [{start}:{end}]: {report.text[start:end]}"
         for start, end in sentence.evidence:

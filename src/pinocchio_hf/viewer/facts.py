@@ -49,7 +49,14 @@ def is_audit(report: Report) -> bool:
     return report.policy == "check"
 
 
+def verdict_name(supported: bool | None, was_read: bool = False) -> str:
+    """`check()` reads every sentence, so one of those that has no verdict claims nothing."""
+    return "claims nothing" if was_read and supported is None else VERDICTS[supported]
+
+
 def reading_notes(report: Report) -> Iterator[str]:
+    if report.error:
+        yield f"This could not be checked: {report.error}."
     length = len(report.source)
     if report.read is not None and report.read < length:
         yield f"Truncated: read the first {report.read:,} of {length:,} characters."

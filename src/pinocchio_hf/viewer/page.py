@@ -65,7 +65,9 @@ def _contents(title: str, entries: list[Report | Exception], names: Sequence[str
 def _outcome(entry: Report | Exception) -> Html:
     if isinstance(entry, Exception):
         return tag("b", "! failed", kind="verdict unsupported")
-    return tag("b", "∅ abstained", kind="verdict") if entry.abstained else verdict(entry.supported)
+    if entry.abstained:
+        return tag("b", "∅ abstained", kind="verdict")
+    return verdict(entry.supported, facts.is_audit(entry))
 
 
 def _views(entry: Report | Exception) -> Html:

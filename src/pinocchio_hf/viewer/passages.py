@@ -6,8 +6,8 @@ from typing import NamedTuple
 from ..report import Report, Sentence
 from .alignment import find_in_order
 
-# What may stand between sentences and claim nothing: punctuation, or the number of a list item.
-_NO_CLAIM = re.compile(r"\W*+(\d{1,3}[.)]\W*+)?")
+# What may stand between sentences and claim nothing: punctuation, a list item's number, a citation.
+_NO_CLAIM = re.compile(r"(?:\[\^?[\d, –-]{1,30}\]|\[[xX]\]|\W)*+(\d{1,3}[.)]\W*+)?")
 
 
 class Passage(NamedTuple):

@@ -23,9 +23,10 @@ _ORIGINS = {
 _MOST_ATTENDED = 6
 
 
-def verdict(supported: bool | None) -> Html:
-    name = facts.VERDICTS[supported]
-    return tag("b", f"{_SIGNS[supported]} {name}", kind=f"verdict {name.replace(' ', '-')}")
+def verdict(supported: bool | None, was_read: bool = False) -> Html:
+    name, kind = facts.verdict_name(supported, was_read), facts.VERDICTS[supported]
+    sign = _SIGNS[supported] if name == kind else "–"
+    return tag("b", f"{sign} {name}", kind=f"verdict {kind.replace(' ', '-')}")
 
 
 def score(value: float | None) -> str | None:
@@ -81,7 +82,9 @@ class SummaryPane:
                 "span", sentence.origin, kind="origin", title=_ORIGINS.get(sentence.origin)
             )
         cited = (tag("cite", paper, dir="auto") for paper in facts.papers(sentence))
-        notes = join([verdict(sentence.supported), score(sentence.score), origin, *cited], " · ")
+        outcome = verdict(sentence.supported, bool(passage.number) and facts.is_audit(self._report))
+        numbers = (f"passage {number}" for number in sentence.passages)
+        notes = join([outcome, score(sentence.score), origin, *cited, *numbers], " · ")
         text = join(self._text(passage)) or sentence.text
         return tag(
             "li",

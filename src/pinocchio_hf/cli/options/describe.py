@@ -28,7 +28,7 @@ def add_options(parser: ArgumentParser) -> None:
     add("--passages", type=positive, metavar="N", help="the most that the model reads (default: 5)")
     add = parser.add_argument_group("support").add_argument
     add("--policy", help=POLICIES)
-    add("--checker", metavar="MODEL", help="the entailment model's name or folder")
+    add("--checker", metavar="MODEL", help="another checker's name or folder")
     add("--allow", action="append", metavar="TEXT", help="a term that needs no source (repeatable)")
     add("--strictness", type=share, metavar="0..1", help="higher gives more support and copying")
     add("--max-sentences", type=positive, metavar="N", help="default: 3")

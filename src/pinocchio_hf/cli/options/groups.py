@@ -50,7 +50,7 @@ def add_header_line(add: Any) -> None:
 def add_support(parser: ArgumentParser) -> Any:
     group = parser.add_argument_group("support")
     add = group.add_argument
-    add("--checker", metavar="MODEL", help="the entailment model's name or folder")
+    add("--checker", metavar="MODEL", help="another checker's name or folder")
     add("--allow", action="append", metavar="TEXT", help="a term that needs no source (repeatable)")
     hardware = parser.add_argument_group("hardware").add_argument
     hardware("--device", type=device, help="cpu, cuda, cuda:1, mps, ...")

@@ -136,12 +136,11 @@ def _row(source: str, summary: str, report: Report | None) -> SummaryWords:
 
 
 def _passed(report: Report) -> Iterator[Span]:
-    end = 0
+    start = -1
     for sentence in report.sentences:
-        start = report.text.index(sentence.text, end)
-        end = start + len(sentence.text)
-        if sentence.supported:
-            yield start, end
+        start = report.text.index(sentence.text, start + 1)
+        if sentence.supported is not False:
+            yield start, start + len(sentence.text)
 
 
 def _totals(rows: list[SummaryWords | None]) -> Unsupported:
