@@ -249,6 +249,8 @@ def test_a_summarys_label_goes_to_the_right_sentences():
     bridge, road = "The bridge closed.", "The wide road flooded."
     assert taught(source, summary, True)[0] == [(bridge, True, []), (road, True, [])]
     assert taught(source, summary, False)[0] == [(road, False, [])]
+    struck = f"{bridge} ~~{road}~~ The road opened."
+    assert taught(source, struck, False)[0] == [(road, False, [])]
     assert taught(source, summary, False, "bridge")[0] == [(bridge, False, ["bridge"])]
     across = [(bridge, False, ["closed."]), (road, False, ["The wide road"])]
     assert taught(source, summary, False, "closed. The **wide** road")[0] == across

@@ -54,7 +54,9 @@ def _chosen(
     if not row.supported and (any(marked) or len(claims) == 1):
         return [n for n, spans in enumerate(marked) if spans] or [0]
     sentences = check(row.source, row.summary, checker=checker).sentences
-    scores = {n: each.score for n, each in enumerate(sentences) if each.score is not None}
+    # A report is in the order of the text, which is not always that of the claims.
+    order = sorted(range(len(claims)), key=lambda n: claims[n].statement.span)
+    scores = {n: s.score for n, s in zip(order, sentences, strict=True) if s.score is not None}
     return list(scores) if row.supported else sorted(scores, key=scores.__getitem__)[:1]
 
 
