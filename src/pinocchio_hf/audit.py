@@ -6,19 +6,19 @@ from functools import lru_cache
 from typing import Any
 
 from .aliases import Span
-from .checking.interface import DEFAULT_CHECKER, Checker, Claim, Verdict
+from .checking.claims import claim_at
+from .checking.interface import DEFAULT_CHECKER, Checker, Verdict
 from .checking.loading import can_read, load_checker
 from .checking.questions import Question, answer
 from .checking.verbatim import proof
 from .report import Report, Sentence
 from .support.source import Source
 from .text.claims import Claimed, read_claims
-from .text.document import MAX_CHARACTERS
+from .text.document import MAX_CHARACTERS, Document
 from .text.index import wording
 from .text.lexicon import content_lemmas
 from .text.outline import Statement
 from .text.passages import as_source
-from .text.references import is_stranded
 
 DEFAULT_THRESHOLD = 0.5
 _LONGEST_SUMMARY = 20_000
@@ -94,30 +94,28 @@ def _checked(source: object, summary: object) -> str:
 
 
 def _report(source: Source, summary: str, checker: Checker, threshold: float) -> Report:
-    claims = read_claims(summary)
-    beside = {wording(claim.statement.text) for claim in claims}
-    cited = [source.cited(claim.cited) for claim in claims]
-    verdicts = [_settled(c, own, beside) for c, own in zip(claims, cited, strict=True)]
-    asked = {
-        n: Question(Claim(_spoken(claim.statement), _context(claims, n)), cited[n].document)
-        for n, claim in enumerate(claims)
-        if verdicts[n] is None
-    }
-    if asked and not can_read(checker, summary, source.document):
+    read = read_claims(summary)
+    beside = {wording(each.statement.text) for each in read}
+    claims = [claim_at(read, number) for number in range(len(read))]
+    cited = [source.cited(each.cited) for each in read]
+    settled = [_settled(each, own.document, beside) for each, own in zip(read, cited, strict=True)]
+    if None in settled and not can_read(checker, summary, source.document):
         which = "summary" if source.is_english else "source"
         raise BadPair(f"the {which} is not in English, and this checker reads nothing else")
-    for n in [
-        n for n, (claim, document) in asked.items() if not can_read(checker, claim.text, document)
-    ]:
-        verdicts[n] = Verdict(0.0)
-        del asked[n]
+    asked = {
+        n: Question(claim, cited[n].document)
+        for n, claim in enumerate(claims)
+        if settled[n] is None and can_read(checker, claim.text, source.document)
+    }
     answers = dict(zip(asked, answer(checker, list(asked.values())), strict=True))
-    sentences = [
-        _sentence(
-            summary, claim.statement, cited[n], verdicts[n] or answers[n], n in asked, threshold
-        )
-        for n, claim in sorted(enumerate(claims), key=lambda each: each[1].statement.span)
-    ]
+    sentences = []
+    for n in sorted(range(len(read)), key=lambda n: read[n].statement.span):
+        statement = read[n].statement
+        verdict = settled[n] or answers.get(n, Verdict(0.0))
+        if n in answers:
+            shift = len(claims[n].text) - len(statement.text)
+            verdict = _under_word_rules(verdict, statement.text, shift, cited[n], threshold)
+        sentences.append(_sentence(summary, statement, cited[n], verdict, threshold))
     scores = [sentence.score for sentence in sentences if sentence.score is not None]
     return Report(
         summary,
@@ -130,55 +128,48 @@ def _report(source: Source, summary: str, checker: Checker, threshold: float) ->
     )
 
 
-def _settled(claim: Claimed, source: Source, beside: set[str]) -> Verdict | None:
+def _settled(claim: Claimed, document: Document, beside: set[str]) -> Verdict | None:
+    """The verdict on a sentence that needs no checker."""
     statement = claim.statement
     if not re.search(r"[^\W_]", statement.text) or claim.names_columns:
         return Verdict(None)
-    if not source.document.statements:  # It cites a passage that is not there.
+    if not document.statements:  # It cites a passage that is not there.
         return Verdict(0.0)
     # A heading of the summary's own takes nothing from a sentence that the source asserts.
     is_framed = statement.speaker or statement.unticked or statement.leads
     frames = [statement] if is_framed else [statement, None]
-    found = (proof(statement.text, source.document, frame, beside) for frame in frames)
-    return next(filter(None, found), None)
+    return next(filter(None, (proof(statement.text, document, f, beside) for f in frames)), None)
 
 
-def _spoken(statement: Statement) -> str:
-    """With its speaker or its empty box, which change what it says."""
-    marks = [
-        f"{statement.speaker}:" if statement.speaker else "",
-        statement.block.mark * statement.unticked,
-    ]
-    return " ".join([*filter(None, marks), statement.text])
+def _under_word_rules(
+    verdict: Verdict, text: str, shift: int, source: Source, threshold: float
+) -> Verdict:
+    """Whatever the checker thinks, a broken word rule stays under the threshold.
 
-
-def _context(claims: list[Claimed], number: int) -> str:
-    own = claims[number].statement
-    before = claims[number - 1].statement if number and is_stranded(own.text) else None
-    return " ".join(each.text for each in dict.fromkeys([*own.governors[-1:], before]) if each)
+    `text` starts `shift` characters into the claim that the checker was given.
+    """
+    if (score := verdict.probability) is None:
+        return verdict
+    marked = [(a - shift, b - shift) for a, b in verdict.unsupported if score < threshold]
+    if broken := source.violations(text):
+        score, marked = score * threshold / 2, [*marked, *((v.start, v.end) for v in broken)]
+    return Verdict(score, verdict.evidence, marked)
 
 
 def _sentence(
-    summary: str, claim: Statement, source: Source, verdict: Verdict, judged: bool, threshold: float
+    summary: str, claim: Statement, source: Source, verdict: Verdict, threshold: float
 ) -> Sentence:
     text, score = summary[slice(*claim.span)], verdict.probability
     if score is None:
         return Sentence(text)
-    shift = len(_spoken(claim)) - len(claim.text)
-    marked = [(a - shift, b - shift) for a, b in verdict.unsupported if score < threshold]
-    if judged and (broken := source.violations(claim.text)):
-        # Whatever the checker thinks, a broken word rule stays under the threshold.
-        score, marked = score * threshold / 2, [*marked, *((v.start, v.end) for v in broken)]
-    if score < threshold and not marked:
-        words = _WHOLE_WORD.finditer(claim.text)
-        has = source.document.index.has
-        marked = [word.span() for word in words if not all(map(has, content_lemmas(word[0])))]
-    spans = [claim.content.span(*span) for span in _whole_words(claim.text, marked)]
-    passes = score >= threshold
-    evidence = sorted(verdict.evidence)
-    unsupported = [] if passes else sorted(spans) or [claim.span]
-    cites = source.passages_of(evidence)
-    return Sentence(text, "model", score, evidence, passes, unsupported, passages=cites)
+    evidence, unsupported = sorted(verdict.evidence), []
+    if score < threshold:
+        words, has = _WHOLE_WORD.finditer(claim.text), source.document.index.has
+        new = (word.span() for word in words if not all(map(has, content_lemmas(word[0]))))
+        marked = _whole_words(claim.text, verdict.unsupported or list(new))
+        unsupported = sorted(claim.content.span(*span) for span in marked) or [claim.span]
+    passages = source.passages_of(evidence)
+    return Sentence(text, "model", score, evidence, score >= threshold, unsupported, [], passages)
 
 
 def _whole_words(text: str, spans: Sequence[Span]) -> list[Span]:

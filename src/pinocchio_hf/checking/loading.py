@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from functools import lru_cache
 from os import PathLike
 from pathlib import Path
+from typing import Any
 
 import torch
 
@@ -48,13 +49,13 @@ def can_read(checker: Checker | None, claim: str, document: Document) -> bool:
     return not getattr(checker, "reads_only_english", False) or is_in_english(claim, document)
 
 
-def load_checker(checker: object, device: object = None, precision: str | None = None) -> Checker:
+def load_checker(checker: object, device: Any = None, precision: str | None = None) -> Checker:
     if isinstance(checker, Checker):
         return checker
     if device is None:
         device = torch.accelerator.current_accelerator(check_available=True) or "cpu"
     # "cuda" and "cuda:0" are one place, and a model should be there only once.
-    place = str(torch.device(device)).removesuffix(":0")  # type: ignore[arg-type]
+    place = str(torch.device(device)).removesuffix(":0")
     if not isinstance(checker, str | PathLike):
         return _outside(checker, place, precision)
     folder = OURS.get(str(checker), Path(checker))

@@ -24,7 +24,7 @@ def answer(checker: Checker, questions: list[Question]) -> list[Verdict]:
     claims: dict[Document, list[Claim]] = defaultdict(list)
     for claim, document in dict.fromkeys(questions):
         claims[document].append(claim)
-    found = {}
+    found: dict[Question, Verdict] = {}
     for document, own in claims.items():
         verdicts = list(checker.judge(own, document))
         if len(verdicts) != len(own) or not all(map(_is_verdict, verdicts)):

@@ -43,8 +43,8 @@ def sentence_lines(report: Report) -> Iterator[str]:
         origin = f"{sentence.origin}, " if number and not facts.is_audit(report) else ""
         yield f"{number or '-'}. {sentence.text}"
         was_read = bool(number) and facts.is_audit(report)
-        cited = "".join(f", passage {each}" for each in sentence.passages)
-        yield f"   {origin}{verdict(sentence.supported, sentence.score, was_read)}{cited}"
+        numbers = "".join(f", passage {each}" for each in sentence.passages)
+        yield f"   {origin}{verdict(sentence.supported, sentence.score, was_read)}{numbers}"
         for start, end in sentence.unsupported:
             yield f"   unsupported [{start}:{end}]: {report.text[start:end]}"
         for start, end in sentence.evidence:

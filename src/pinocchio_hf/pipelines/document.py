@@ -74,7 +74,7 @@ def prepare_translation(source: object, window: Window, truncation: bool = False
     if truncation and not window.fits(text[start:]):
         end = start + window.truncate(text[start:])[1]
     longest = replace(window, size=min(window.size, len(window.encode("")) + _LONGEST_TRANSLATED))
-    parts = {}
+    parts: dict[Span, str] = {}
     for sentence in _sentences(text, (start, end)):
         fits = longest.fits(sentence.text)
         pieces = [(0, len(sentence))] if fits else longest.split(sentence.text)

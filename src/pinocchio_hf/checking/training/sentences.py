@@ -5,12 +5,12 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 
 from ...aliases import Span
-from ...audit import _context, _spoken, check
+from ...audit import check
 from ...support.source import Source
 from ...text.claims import Claimed, read_claims
 from ...text.document import Document
-from ...text.outline import Statement
 from ...text.passages import as_source
+from ..claims import claim_at
 from ..interface import Checker
 from ..windowed import WindowedChecker
 from .examples import examples_of
@@ -41,11 +41,11 @@ def labelled_sentences(
 ) -> Iterator[tuple[set[int], LabelledClaim]]:
     """Each with the passages that it cites. Of an unsupported summary, only those to blame."""
     claims = read_claims(row.summary)
-    marked = [_marked(claim.statement, row.spans) for claim in claims]
+    marked = [_marked(claims, n, row.spans) for n in range(len(claims))]
     for n in _chosen(row, claims, marked, checker):
-        text = _spoken(claims[n].statement)
+        claim = claim_at(claims, n)
         spans = () if row.supported else marked[n]
-        yield claims[n].cited, LabelledClaim(text, row.supported, spans, _context(claims, n))
+        yield claims[n].cited, LabelledClaim(claim.text, row.supported, spans, claim.context)
 
 
 def _chosen(
@@ -60,9 +60,10 @@ def _chosen(
     return list(scores) if row.supported else sorted(scores, key=scores.__getitem__)[:1]
 
 
-def _marked(statement: Statement, spans: Sequence[Span]) -> tuple[Span, ...]:
+def _marked(claims: list[Claimed], number: int, spans: Sequence[Span]) -> tuple[Span, ...]:
     """Ranges in the summary as ranges in the claim, which has no markup and may have a speaker."""
-    content, shift = statement.content, len(_spoken(statement)) - len(statement.text)
+    content = claims[number].statement.content
+    shift = len(claim_at(claims, number).text) - len(content)
     places = list(enumerate(zip(content.starts, content.ends, strict=True), shift))
     touched = ([n for n, (a, b) in places if a < end and start < b] for start, end in spans)
     return tuple((own[0], own[-1] + 1) for own in touched if own)

@@ -11,7 +11,7 @@ _COMMANDS = {
     "check": "say whether summaries are supported: exit 0 if all are, else 1",
     "evaluate": "compare policies with baselines, or analyse why a model invents",
     "describe": "describe a concept from papers, citing them",
-    "train": "train a pointer-generator, a pointer head, a chunk ranker or a describer",
+    "train": "train a checker, a pointer-generator, a pointer head, a chunk ranker or a describer",
 }
 
 
