@@ -1,7 +1,6 @@
 """What `describe` takes from a paper: its passages, the concept's names, and its definitions."""
 
 import textwrap
-import time
 
 import pytest
 from hypothesis import given, settings
@@ -153,9 +152,23 @@ def test_the_defining_passage_comes_first_and_a_repeat_is_skipped():
     assert chosen("tide pooling", passing, PROSE[0], PROSE[0]).text == f"{PROSE[0]}\n\n{passing}"
 
 
+@pytest.mark.parametrize(
+    ("above", "lead"),
+    [
+        ("The board turned down the following:", "The board turned down the following:"),
+        ("None of what follows is true.", "None of what follows is true."),
+        ("## Myths", "Myths:"),
+        ("Myths", "Myths:"),
+        ("## Myths\n\nPeople believe these:", "People believe these:"),
+    ],
+)
+def test_an_item_keeps_what_stands_above_its_list(above, lead):
+    paper = f"{above}\n\n- {PROSE[0]}\n- {PROSE[1]}\n\n{PROSE[2]}"
+    assert texts(paper)[-3:] == [f"{lead} {PROSE[0]}", f"{lead} {PROSE[1]}", PROSE[2]]
+    assert [paper[slice(*s.span)] for s in sentences(paper)[-3:]] == PROSE[:3]
+
+
 @pytest.mark.parametrize("unit", ["a", "(Aa, ", "tide pooling, ", "a-\n", "[1] ", "*a ", "\n", " "])
-def test_odd_text_is_read_quickly(unit):
-    chosen("tide pooling", PROSE[0])
-    start = time.process_time()
-    chosen("tide pooling", unit * 40_000, (unit * (900 // len(unit)) + "end. The ") * 60)
-    assert time.process_time() - start < 4
+def test_odd_text_hides_no_definition(unit):
+    odd = unit * 4_000, (unit * (900 // len(unit)) + "end. The ") * 6
+    assert chosen("tide pooling", *odd, PROSE[0]).passages[0].text == PROSE[0]

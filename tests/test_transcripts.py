@@ -60,7 +60,9 @@ def test_the_model_reads_plain_speech_and_evidence_points_into_the_file(name):
 def test_the_times_of_a_timetable_or_a_log_are_kept(text):
     summarize, seen = watched()
     summarize(text)
-    assert seen == [text]
+    # Where speakers are shown, each line is closed with a full stop.
+    closed = text.replace("Intro", "Intro.").replace("Cake\n", "Cake.\n")
+    assert seen == [closed]
 
 
 def test_subtitles_lose_notes_and_rolling_repeats_and_keep_a_time_that_is_said():
@@ -86,7 +88,7 @@ def test_any_speaker_keeps_their_own_words(name, layout):
     text = "".join(SPOKEN[layout].format(n=n, name=a, line=b) for n, (a, b) in enumerate(turns))
     checker = OverlapChecker()
     check(text, "Somebody deleted the database.", checker=checker)
-    assert f"{name} deleted the database." in checker.asked[0][0]
+    assert f"{name}: I deleted the database." in checker.asked[0][0].splitlines()
 
 
 def test_a_sentence_runs_on_across_cues():

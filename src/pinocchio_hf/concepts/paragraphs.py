@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import chain, groupby
 
 from ..text.blocks import ends_sentence
@@ -12,7 +13,8 @@ from ..text.readers import read_blocks, visible
 
 _SECTION_NUMBER = r"(?:\d{1,2}|[A-Z]|[IVX]{1,4})(?:\.\d{1,2}){0,3}\.?\s+"
 _REFERENCES = re.compile(
-    rf"^[#* ]*(?:{_SECTION_NUMBER})?(?=[A-Z])(?i:references|bibliography|(?:works|literature) cited)"
+    rf"^[#* ]*(?:{_SECTION_NUMBER})?(?=[A-Z])"
+    r"(?i:references|bibliography|(?:works|literature) cited)"
     r"[*: ]*\r?$.*?(?=^(?:#|(?i:appendi|supplement)|(?:\d|[A-H])(?:\.\d)?\.? [A-Z][^.,\n]*$)|\Z)",
     re.MULTILINE | re.DOTALL,
 )
@@ -23,6 +25,7 @@ _NUMBERED_HEADING = re.compile(
 )
 # A sentence that a page or a column broke goes on in lower case.
 _BROKEN_SENTENCE = re.compile(r"(?<=[\w,])[ \t]*+\n\s*+(?=[a-z])")
+_PROSE = ("paragraph", "item")
 _DIGITS = re.compile(r"\d+")
 
 
@@ -37,9 +40,22 @@ def paragraphs(text: str) -> Iterator[list[Statement]]:
     body = visible(body).sub(_BROKEN_SENTENCE, " ")
     body = body.sub(_NUMBERED_HEADING, lambda title: _as_heading(title, body.text))
     statements = outline(read_blocks(body), None, 0)
+    above: tuple[Statement, ...] = ()
     for _, own in groupby(statements, key=lambda statement: id(statement.block)):
-        if (sentences := list(own))[0].block.kind in ("paragraph", "item"):
-            yield [each for each in sentences if not each.text.startswith("$$")]
+        sentences = list(own)
+        block = sentences[0].block
+        if not block.level or block.kind == "heading":
+            above = (sentences[-1],) if block.kind == "heading" else ()
+        if block.kind in _PROSE:
+            yield [_led(each, above) for each in sentences if not each.text.startswith("$$")]
+
+
+def _led(statement: Statement, heading: tuple[Statement, ...]) -> Statement:
+    """An item keeps all that leads into its list, and other text only what ends in a colon."""
+    is_listed = statement.block.level > 0
+    leads = [lead for lead in statement.leads if lead.block.kind in _PROSE]
+    leads = [lead for lead in leads if is_listed or lead.text.endswith(":")]
+    return replace(statement, leads=(*heading, *leads))
 
 
 def _as_heading(title: re.Match[str], text: str) -> str:

@@ -7,18 +7,23 @@ from itertools import pairwise
 
 from .blocks import Block, tidy
 from .mapped import Mapped
-from .outline import Statement, outline
+from .outline import Statement, outline, together
 from .readers import read_blocks, visible
 
-_NAMED = r"(?:sources?|passages?|documents?|docs?|refs?\.?)[ :#]{0,2}"
-_NUMBERS = rf"\d{{1,3}}(?:(?:[,;–-]|,? and|,? &) ?(?:{_NAMED})?\d{{1,3}}){{0,20}}"
+_NAMED = r"(?:sources?|passages?|documents?|docs?|refs?\.?|references?|cite|citation)[ :#_]{0,2}"
+_NUMBERS = rf"[1-9]\d{{0,2}}(?:(?:[,;–-]|,? and|,? &) ?(?:{_NAMED})?\^?\d{{1,3}}){{0,20}}"
 _CITATION = re.compile(
-    rf" ?(?:\[\^?(?:{_NAMED})?{_NUMBERS}\](?:,(?= ?\[))?|\({_NAMED}{_NUMBERS}\)|【\d[^】]{{0,30}}】)"
-    r"|^\[\^?\d{1,3}\]:",
+    rf"^\[\^?\d{{1,3}}\]:|(?:^|, |(?<=[.!?] ))according to (?:{_NAMED}{_NUMBERS}|\[{_NUMBERS}\])"
+    r"(?:,|(?=[.;]))"
+    rf"| ?(?:\[{{1,2}}\^?(?:{_NAMED})?{_NUMBERS}\^?\]{{1,2}}(?:,(?= ?\[))?|【\d[^】]{{0,30}}】"
+    rf"|\((?:see |from )?(?:{_NAMED}){{1,2}}\[?{_NUMBERS}\]?\))",
     re.IGNORECASE,
 )
-_BRACKETED = re.compile(r" ?\((?:[Ss]ource: |see )?(?P<inside>[^()]{1,60})\)| ?(?P<number>\d{1,3})")
+_MAY_BE_LINK = re.compile(r" ?\((?:[Ss]ource: |see )?([^()]{1,60})\)| ?(\d{1,3})")
 _RANGE = re.compile(r"(\d+)(?:[–-] ?(\d+))?")
+_WIDEST_RANGE = 50
+#: Where a citation stands in the summary, and the passages that it names.
+_Citation = tuple[int, set[int]]
 
 
 @dataclass
@@ -31,12 +36,13 @@ class Claimed:
 
 def read_claims(summary: str) -> list[Claimed]:
     """What is struck out or hidden is read too, so that nothing goes unchecked."""
-    cited: list[tuple[int, set[int]]] = []
+    cited: list[_Citation] = []
     blocks = [
-        _without_citations(replace(block, aside=None), cited)
+        _without_citations(replace(block, aside=None), summary, cited)
         for block in read_blocks(visible(Mapped.of(summary)))
     ]
-    claims = [Claimed(s) for s in _joined(outline([b for b in blocks if b.content], None, 0))]
+    statements = outline([block for block in blocks if block.content], None, 0)
+    claims = [Claimed(_as_one(run)) for run in together(statements)]
     for claim, following in pairwise(claims):
         kinds = claim.statement.block.kind, following.statement.block.kind
         claim.names_columns = kinds == ("header", "row")
@@ -47,43 +53,35 @@ def read_claims(summary: str) -> list[Claimed]:
     return claims
 
 
-def _without_citations(block: Block, cited: list[tuple[int, set[int]]]) -> Block:
+def _without_citations(block: Block, summary: str, cited: list[_Citation]) -> Block:
     content = block.content
 
     def take(citation: re.Match[str]) -> str:
-        ranges = _RANGE.findall(citation[0].partition("†")[0])
-        numbers = {n for a, b in ranges for n in range(int(a), min(int(b or a), int(a) + 50) + 1)}
-        # One that opens a line belongs to the sentence after it.
-        place = citation.start() or min(citation.end() + 1, len(content) - 1)
+        ranges = [(int(a), int(b or a)) for a, b in _RANGE.findall(citation[0].partition("†")[0])]
+        numbers = {n for a, b in ranges for n in (*range(a, min(b, a + _WIDEST_RANGE)), a, b)}
+        # One that opens a line or a sentence belongs to the words after it.
+        leads_in = not citation.start() or citation[0][0].isalpha()
+        place = min(citation.end() + 1, len(content) - 1) if leads_in else citation.start()
         cited.append((content.starts[place], numbers))
         return ""
 
     def take_link(found: re.Match[str]) -> str:
         """A link is a citation if it is a number, or is all that a bracket holds."""
-        start, end = content.span(*found.span(found.lastgroup or 0))
-        is_whole = end == content.ends[-1] or content.starts[found.end(found.lastgroup or 0)] > end
-        if not (is_whole and any(a + 1 == start and end < b for a, b in block.links)):
+        start, end = content.span(*found.span(found.lastindex or 0))
+        whole = block.markup.get(start)
+        if not (whole and whole == block.markup.get(end) and summary[whole[0]] == "["):
             return found[0]
-        return take(found) if found["number"] else ""
+        return take(found) if found[2] else ""
 
     content = content.sub(_CITATION, take)
-    if block.links:
-        content = content.sub(_BRACKETED, take_link)
+    content = content.sub(_MAY_BE_LINK, take_link)
     return replace(block, content=tidy(content))
 
 
-def _joined(statements: list[Statement]) -> list[Statement]:
-    """The sentences of one quotation stay together, to stand or fall as one."""
-    joined: list[Statement] = []
-    for statement in statements:
-        last = joined[-1] if joined else None
-        is_open = last and last.block is statement.block and is_unclosed(last.text)
-        rest = statement.block.content.text.partition(statement.text)[2]
-        if last and is_open and re.search('["”]', statement.text + rest):
-            last.content = Mapped.join([last.content, " ", statement.content])
-        else:
-            joined.append(statement)
-    return joined
+def _as_one(run: list[Statement]) -> Statement:
+    """The sentences of one quotation stand or fall together."""
+    run[0].content = Mapped.join((statement.content for statement in run), " ")
+    return run[0]
 
 
 def is_unclosed(text: str) -> bool:

@@ -21,6 +21,7 @@ class English:
     ordinary: frozenset[str]  # more often written in lower case than with a capital
     names: frozenset[str]  # names and nothing else: "london", but not "mark"
     known: frozenset[str]
+    spelled: frozenset[str]  # known, less slips such as "longterm"
     ordinary_prefixes: Prefixes
 
 
@@ -41,8 +42,13 @@ def english() -> English:
     ordinary = {word for word in known if lean.get(word, -1) < 0 or word in adverbs} | stopwords()
     names = {word for word, margin in lean.items() if margin > _NAME_MARGIN and len(word) > 2}
     names -= ordinary | dictionary
+    spelled = dictionary | stopwords()
     return English(
-        frozenset(ordinary), frozenset(names), frozenset(known | ordinary), Prefixes(ordinary)
+        frozenset(ordinary),
+        frozenset(names),
+        frozenset(known | ordinary),
+        frozenset(spelled),
+        Prefixes(ordinary),
     )
 
 

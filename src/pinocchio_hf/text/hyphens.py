@@ -6,6 +6,7 @@ from .english import english
 from .lexicon import word_set
 
 _SUSPENDS = word_set("and or to vs")  # "pre- and post-editing"
+_LONGEST_AFFIX = 3  # "un", "ly"
 
 
 def seam(head: str, tail: str, uses: Mapping[str, int] | None = None) -> str:
@@ -15,5 +16,7 @@ def seam(head: str, tail: str, uses: Mapping[str, int] | None = None) -> str:
         return "- "
     is_compound = uses.get(f"{head}-{tail}".lower()) or not (tail.islower() and whole.isalpha())
     has_stump = head.lower() not in known or tail not in known
-    is_one_word = uses.get(whole) or whole in known or (has_stump and not head.isupper())
+    has_affix = min(len(head), len(tail)) <= _LONGEST_AFFIX
+    is_word = uses.get(whole) or whole in (known if has_affix else english().spelled)
+    is_one_word = is_word or (has_stump and not head.isupper())
     return "" if is_one_word and not is_compound else "-"

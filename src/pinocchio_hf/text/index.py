@@ -7,7 +7,13 @@ from collections.abc import Iterable
 from functools import cached_property
 
 from .lexicon import content_lemmas, fold
-from .outline import Statement
+from .outline import Statement, together
+
+_CITATION = re.compile(r" ?\[\^?\d{1,3}\]")
+_SIGNS = re.compile(
+    r"[^\W_]+|[<>≤≥≠=+?%£$€¥^\u2600-\u27bf\u2b1c\U0001f300-\U0001faff]"
+    r"|(?<!\w)-(?=\d)|(?<=\d)[.,](?=\d)|[()](?=\d)"
+)
 
 
 class WordIndex:
@@ -25,8 +31,11 @@ class WordIndex:
     @cached_property
     def _by_wording(self) -> dict[str, list[Statement]]:
         found = defaultdict(list)
-        for statement in self._statements:
-            found[wording(statement.text)].append(statement)
+        for run in together(self._statements):
+            for statement in run:
+                found[wording(statement.text)].append(statement)
+            if len(run) > 1:  # A summary's quotation is one claim, found by its first sentence.
+                found[wording(" ".join(each.text for each in run))].append(run[0])
         return dict(found)
 
     def has(self, word: str) -> bool:
@@ -70,8 +79,7 @@ def stem(lemma: str) -> str:
 
 def wording(text: str) -> str:
     """The same for two sentences that differ only in case and in marks that change no meaning."""
-    signs = r"[^\W_]+|[<>≤≥≠=+?%£$€¥]|(?<!\w)-(?=\d)|(?<=\d)[.,](?=\d)|[()](?=\d)"
-    return " ".join(re.findall(signs, fold(re.sub(r" ?\[\d{1,3}\]", "", text))))
+    return " ".join(_SIGNS.findall(fold(_CITATION.sub("", text))))
 
 
 def _stems(statement: Statement) -> set[str]:

@@ -12,6 +12,7 @@ _ADDRESS_OR_CODE = re.compile(r"(?<!\S)[^\s/@=_]*+[/@=_]\S*|n['’]t\b")
 # Nigerian Pidgin, Scots, Latin and "no language" are what the detector calls terse English.
 _NEAR_ENGLISH = ("en", "pcm", "sco", "la", "zxx")
 _LEAST_ODDS = 100
+_OTHER_SCRIPTS = re.compile(r"[\u0370-\u1dff\u2e80-\ufefe]+")
 
 
 def is_english(text: str) -> bool:
@@ -20,12 +21,22 @@ def is_english(text: str) -> bool:
     sample = " ".join(text[start : start + 100] for start in range(0, len(text), 100 * step))
     sample = _ADDRESS_OR_CODE.sub("", text if step == 1 else sample)
     sample = sample.lower() if sample.isupper() else sample
+    sample = _without_quoted_scripts(sample)
     words = _common_words(sample)
     if sum(word in english().ordinary for word in words) >= 0.85 * len(words):
         return True
     ranked = _detector().rank(sample)
     language, chance = ranked[0]
     return bool(language in _NEAR_ENGLISH or chance < _LEAST_ODDS * dict(ranked)["en"])
+
+
+def _without_quoted_scripts(text: str) -> str:
+    """A few words in another script decide the detector, even inside English sentences."""
+    latin = _OTHER_SCRIPTS.sub("", text)
+    words = WORD.findall(latin.lower())
+    has_grammar = not stopwords().isdisjoint(words) and set(_common_words(latin)) - stopwords()
+    is_frame = has_grammar and 4 * sum(map(len, words)) >= sum(map(len, WORD.findall(text)))
+    return latin if is_frame else text
 
 
 @cache

@@ -2,8 +2,9 @@
 
 import re
 from array import array
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from itertools import chain
 
 from ..aliases import Span
 
@@ -25,18 +26,23 @@ class Mapped:
         return cls(text, array("i", [start]) * len(text), array("i", [end]) * len(text))
 
     @classmethod
-    def join(cls, pieces: Iterable["Mapped | str"]) -> "Mapped":
+    def join(cls, pieces: Iterable["Mapped | str"], separator: str = "") -> "Mapped":
         """A plain string is our own addition, and takes no room in the user's text."""
+        pieces = [each for piece in pieces for each in (separator, piece)][1:]
+        pieces = [piece for piece in pieces if piece]
+        if len(pieces) == 1 and isinstance(pieces[0], Mapped):
+            return pieces[0]
         texts, starts, ends = [], array("i"), array("i")
-        pieces = list(pieces)
-        place = next((p.starts[0] for p in pieces if isinstance(p, Mapped) and p), 0)
+        place = next((p.starts[0] for p in pieces if isinstance(p, Mapped) and p.ends[-1]), 0)
         for piece in pieces:
             if isinstance(piece, str):
                 piece = cls.standing_for(piece, place, place)
+            elif not piece.ends[-1]:  # It was joined from additions alone, so it has no place yet.
+                piece = cls.standing_for(piece.text, place, place)
             texts.append(piece.text)
             starts += piece.starts
             ends += piece.ends
-            place = ends[-1] if ends else place
+            place = ends[-1]
         return cls("".join(texts), starts, ends)
 
     def __len__(self) -> int:
@@ -65,10 +71,13 @@ class Mapped:
 
     def strip(self) -> "Mapped":
         start = len(self.text) - len(self.text.lstrip())
-        return self[start : len(self.text.rstrip())]
+        end = len(self.text.rstrip())
+        return self if end - start == len(self) else self[start:end]
 
-    def lines(self) -> Iterator["Mapped"]:
-        start = 0
-        for line in self.text.split("\n"):
-            yield self[start : start + len(line)]
-            start += len(line) + 1
+    def between(self, gaps: Iterable[Span]) -> list["Mapped"]:
+        """What stands before, between and after these ranges."""
+        edges = [0, *chain.from_iterable(gaps), len(self)]
+        return [self[start:end] for start, end in zip(edges[::2], edges[1::2], strict=True)]
+
+    def lines(self) -> list["Mapped"]:
+        return self.between(end.span() for end in re.finditer("\n", self.text))

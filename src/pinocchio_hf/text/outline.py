@@ -1,24 +1,25 @@
 """From blocks to sentences, and which headings and leads stand over each."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import groupby
 
 from ..aliases import Span
-from .blocks import LOWEST_LEVEL, Block, ends_sentence
+from .blocks import Block
 from .lexicon import content_lemmas
 from .mapped import Mapped
+from .quotations import leaves_open, may_continue, runs
 from .sentences import split_sentences
+from .unmarked import FIELD, mark_headings, mark_records
 from .utterances import utterances
 
 _LONGEST_SENTENCE = 700
 _LONGEST_WITHOUT_MARKS = 45
-_LONGEST_HEADING = 120
 # No outline is deeper, and a text made to be would take time by the square of its length.
 _MOST_LEADS = 8
 _MARK = re.compile(r"[.,;:!?…。，]")
-_FIELD = re.compile(r"[^:.!?]{1,40}: \S")
 _UNTICKED = {"[ ]", *"❌☐✗✘✖⬜❎"}
 
 
@@ -48,7 +49,7 @@ class Statement:
 
     @property
     def span(self) -> Span:
-        return self.content.span()
+        return self.block.span_of(self.content)
 
     @property
     def speaker(self) -> str | None:
@@ -69,19 +70,20 @@ class Statement:
 
 def outline(blocks: list[Block], passage: int | None, first_index: int) -> list[Statement]:
     seen = [block for block in blocks if not block.aside]
-    _find_unmarked_headings(seen)
+    mark_headings(seen)
+    mark_records(seen)
     speakers = {block.speaker for block in seen if block.speaker}
     statements: list[Statement] = []
     over, is_open = _Governors(), False
-    for block in seen:
+    for block, continues in zip(seen, may_continue(seen), strict=True):
         headings, leads = over.entering(block, statements[-1] if statements else None)
-        is_open = is_open and block.speaker is None and block.kind == "paragraph"
+        is_open = is_open and continues
         for number, (content, fragment) in enumerate(_sentences(block)):
-            if number == 1 and (block.kind == "row" or _FIELD.match(statements[-1].text)):
+            if number == 1 and (block.kind == "row" or FIELD.match(statements[-1].text)):
                 leads = (*leads, statements[-1])  # "Family history: ..." holds for its paragraph.
             index = first_index + len(statements)
             statement = Statement(index, content, block, passage, headings, leads)
-            was_open, is_open = is_open, _leaves_quotation_open(content.text, is_open)
+            was_open, is_open = is_open, leaves_open(content.text, is_open)
             statement.in_quotation, statement.fragment = was_open or is_open, fragment
             if block.speaker and len(speakers) == 2:
                 statement.listener = min(speakers - {block.speaker})
@@ -114,9 +116,12 @@ class _Governors:
         introduces = before.text.endswith(":")
         if block.quoted > last.quoted and (introduces or last.kind == "field"):
             self._writers[block.quoted] = before
-        self._leads = [(past, lead) for past, lead in self._leads if past < depth]
+        while self._leads and self._leads[-1][0] >= depth:
+            self._leads.pop()
         leads = [lead for _, lead in self._leads[-_MOST_LEADS:]]
-        if last.kind not in ("heading", "header", "field") and block.kind != "heading":
+        ends_table = last.kind == "row" and block.kind != "row"
+        may_lead = last.kind not in ("heading", "header", "field") and not ends_table
+        if may_lead and block.kind != "heading":
             if depth > _depth(last):
                 self._leads.append((_depth(last), before))
                 leads.append(before)
@@ -134,19 +139,6 @@ def _depth(block: Block) -> int:
     return 2 * block.level + (block.kind in ("row", "header"))
 
 
-def _find_unmarked_headings(blocks: list[Block]) -> None:
-    """A short line with no full stop, above text that has them or above a list or a table."""
-    for block, following in zip(blocks, blocks[1:], strict=False):
-        text = block.content.text
-        is_line = block.kind == "paragraph" and not block.level and not block.speaker
-        is_bare = len(text) <= _LONGEST_HEADING and not (ends_sentence(text) or text[-1] in ",:;")
-        opens = following.kind in ("item", "row", "header") or following.speaker
-        is_prose = following.kind == "paragraph" and re.search(r"[.!?:]", following.content.text)
-        is_title = not _FIELD.match(text) and not text[0].islower() and re.search(r"[^\W\d]", text)
-        if is_line and is_bare and is_title and (opens or is_prose):
-            block.kind, block.level = "heading", LOWEST_LEVEL
-
-
 def _sentences(block: Block) -> Iterator[tuple[Mapped, bool]]:
     content = block.content
     if block.kind not in ("paragraph", "item") and len(content) <= _LONGEST_SENTENCE:
@@ -161,9 +153,10 @@ def _sentences(block: Block) -> Iterator[tuple[Mapped, bool]]:
             yield content[start:end], False
 
 
-def _leaves_quotation_open(sentence: str, is_open: bool) -> bool:
-    # Going by each mark's side also handles a quotation that is reopened at every paragraph.
-    for mark in re.finditer(r'["“”]', sentence):
-        before, after = sentence[mark.start() - 1 : mark.start()], sentence[mark.end() :][:1]
-        is_open = mark[0] != "”" and (not before or before in " ([:-") and after.strip() != ""
-    return is_open
+def together(statements: Iterable[Statement]) -> Iterator[list[Statement]]:
+    """The sentences of one quotation or bracket as one list, and each of the others alone."""
+    for _, group in groupby(statements, key=lambda statement: id(statement.block)):
+        own, first = list(group), 0
+        for length in runs(statement.text for statement in own):
+            yield own[first : first + length]
+            first += length

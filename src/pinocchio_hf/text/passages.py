@@ -8,7 +8,8 @@ from ..aliases import Span
 
 _GAP = "\n\n"
 _NUMBERED = re.compile(
-    r"^(?:\[(?P<short>\d{1,3})\]:?|\[?(?:Source|Passage|Document|Doc) ?(?P<long>\d{1,3})(?:\]:?|:))\s",
+    r"^(?:\[(?P<short>\d{1,3})\]:?"
+    r"|\[?(?:Source|Passage|Document|Doc) ?(?P<long>\d{1,3})(?:\]:?|:))\s",
     re.MULTILINE | re.IGNORECASE,
 )
 

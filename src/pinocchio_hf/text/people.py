@@ -10,5 +10,14 @@ _PERSON_ENDINGS = ("man", "er", "or", "ist", "ian", "ent", "ant")
 def may_be_a_person(word: str) -> bool:
     lower = word.lower()
     if lower in _PEOPLE or lower in TITLES or lower.endswith(_PERSON_ENDINGS):
-        return lower not in ("or", "for", "after", "later", "however", "over", "under", "earlier")
+        return not lower.endswith("ment") and lower not in (
+            "or",
+            "for",
+            "after",
+            "later",
+            "however",
+            "over",
+            "under",
+            "earlier",
+        )
     return word[0].isupper() and lower not in english().ordinary and not lower.endswith("day")

@@ -3,10 +3,13 @@
 import re
 
 from ..aliases import Span
+from .blocks import ends_sentence
 from .lexicon import word_set
 
 _BOUNDARY = re.compile(
-    r"""(?P<stop>[.!?…](?<![.!?…]{2})(?:[.!?…]|\ \.){0,40}+["'”’)\]]*+(?:\ "(?=\s))?)(?=\s)"""
+    r"""(?P<stop>[.!?…](?<![.!?…]{2})(?:[.!?…]|\ \.){0,40}+["'”’)\]]*+(?:\ "(?=\s))?)"""
+    # A note's number may follow the stop, and so may a turn that lost its line break.
+    r"""(?:(?:\[\d{1,3}\]|\^\d{1,3}){0,9}+(?=\s)|(?=[A-Z][a-z]{1,20}:\ ))"""
     # Summarisers drop the full stop before a closing quotation mark.
     r"""|(?<=\w)["”](?=\ (?:The|But|He|She|It|They|His|Her|This)\ [a-z])|[。！？]|\n"""
 )
@@ -38,6 +41,19 @@ def split_sentences(text: str) -> list[Span]:
     return [(start, end) for start, end in spans if start < end]
 
 
+def ends_before(line: str, following: str) -> bool:
+    """Whether a sentence ends with the line, and not only an abbreviation."""
+    tail = line[-40:]
+    spans = split_sentences(f"{tail} {following[:40]}") if ends_sentence(line) else []
+    return any(end == len(tail) for _, end in spans)
+
+
+def opens_sentence(text: str) -> bool:
+    """Whether its first word has a capital only because a sentence starts there."""
+    first, _, rest = text.partition(" ")
+    return len(first) > 1 and first in _OPENERS and rest[:1].islower()
+
+
 def trim(text: str, start: int, end: int) -> Span:
     piece = text[start:end]
     start += len(piece) - len(piece.lstrip())
@@ -52,7 +68,7 @@ def _ends_sentence(text: str, boundary: re.Match[str]) -> bool:
         return not after[:1].islower() or text[boundary.end() : boundary.end() + 1] == "\n"
     if not boundary["stop"]:
         return True
-    if boundary[0] != ".":
+    if boundary["stop"] != ".":
         return not after[:1].islower()
     last = _LAST_WORD.search(before)
     word = last[0].lower().lstrip("'") if last else ""

@@ -2,174 +2,137 @@
 
 import re
 from collections import Counter
-from dataclasses import dataclass, replace
-from typing import Any
+from dataclasses import replace
+from itertools import groupby
 
 from ...aliases import Span
-from ..blocks import Block, Kind, tidy
+from ..blocks import Aside, Block, tidy
 from ..mapped import Mapped
+from .elements import BLOCKS, CELLS, CLOSED_BY, EMPTY, Attributes, Element
 from .lines import blocks_of_lines
-from .tables import Table
+from .tables import Cell, read_table
 
-_HEADINGS = {f"h{level}": level for level in range(1, 7)} | {"title": 0}
-_FURNITURE = {"nav", "footer", "button", "select", "dialog", "noscript", "menu"}
-_HIDDEN = {"script", "style", "template", "svg", "rt", "rp"}
-_STRUCK = {"del", "s", "strike"}
-_EMPTY = {"br", "hr", "img", "input", "meta", "link", "wbr", "source", "col", "base", "area"}
-_BLOCKS = {*_HEADINGS, *(_FURNITURE - {"button"})} | set(
-    "html head body main article section header aside div p pre blockquote ul ol li dl dt dd hr "
-    "table caption thead tbody tfoot tr figure figcaption details summary address form".split()
-)
-#: Any other word in angle brackets is taken for text, unless the whole text is HTML.
-TAGS = {*_BLOCKS, *_FURNITURE, *_HIDDEN, *_STRUCK, *_EMPTY} | set(
-    "td th a b i u em strong span font code sub sup mark small ins abbr time cite ruby".split()
-)
-# These close without an end tag when the next of their kind opens.
-_CLOSED_BY = {"p": _BLOCKS, "li": {"li"}, "td": {"td", "th", "tr"}, "th": {"td", "th", "tr"}}
-_CLOSED_BY |= {"tr": {"tr"}, "dt": {"dt", "dd"}, "dd": {"dt", "dd"}}
-_STYLED_HIDDEN = re.compile(r"display:\s*none|visibility:\s*hidden")
-_NAMED_FURNITURE = re.compile(r"(?:cookie|consent|gdpr)s?[-_ ]?(?:banner|bar|notice|consent|$)")
-_FURNITURE_ROLES = ("navigation", "contentinfo", "dialog", "alertdialog", "search")
-_DEEPEST = 200
+# A table's text is copied once for each table around it.
+_DEEPEST_TABLE = 20
 # Stands for <br> until a block is whole. In HTML, any other new line is a space.
 _LINE_BREAK = "\u2028"
 _NEW_LINES, _LINE_BREAKS = re.compile(r"\n"), re.compile(_LINE_BREAK)
-Attributes = dict[str, str]
-
-
-@dataclass(frozen=True)
-class _Inside:
-    tag: str = ""
-    kind: Kind = "paragraph"
-    heading: int = 0
-    lists: int = 0
-    quoted: int = 0
-    aside: Any = None
+_RAISED_FIGURE = re.compile(r"[\d.,!?][-−]?\d")
 
 
 class Flow:
     def __init__(self) -> None:
-        self._blocks: list[Block] = []
-        self._open, self._counts = [_Inside()], Counter[str]()
-        self._pieces: list[Mapped | str] = []
+        #: By where its text starts and ends, the range of each emphasis, link or code span.
+        self.markup: dict[int, Span] = {}
+        self._open, self._counts = [Element()], Counter[str]()
+        #: The text's blocks, and then those of each open cell.
+        self._blocks: list[list[Block]] = [[]]
         self._asides: list[Block] = []
+        self._tables: list[list[list[Cell]]] = []
+        self._pieces: list[tuple[Aside | None, Mapped]] = []
         self._mark = ""
         self._shape: Block | None = None
-        self._links: list[Span] = []
-        self._table: Table | None = None
 
     def open(self, tag: str, attributes: Attributes | None = None) -> None:
         attributes = attributes or {}
-        while tag in _CLOSED_BY.get(self._open[-1].tag, ()):
-            self.close(self._open[-1].tag)
-        if tag in _BLOCKS or tag in ("br", "td", "th"):
-            self._break(tag)
-        if tag == "input" and attributes.get("type") == "checkbox":
+        while tag in CLOSED_BY.get(self._open[-1].block, ()):
+            self.close(self._open[-1].block)
+        is_stray = (tag in CELLS or tag == "tr") and not self._tables
+        if is_stray or (tag in (*CELLS, "table") and len(self._blocks) > _DEEPEST_TABLE):
+            tag = "div"
+        if tag in BLOCKS:
+            self._flush()
+        if tag == "br":
+            self.text(Mapped.join([_LINE_BREAK]))
+        elif tag == "input" and attributes.get("type") == "checkbox":
             self._mark = "[x]" if "checked" in attributes else "[ ]"
         elif tag == "li":
-            self._mark = attributes.get("mark", "-")
+            self._mark = attributes.get("mark") or next(self._open[-1].marks)
         elif tag == "table":
-            self._table = Table()
-        elif tag in ("td", "th") and self._table:
-            self._table.open_cell(tag, attributes)
-        if tag not in _EMPTY and len(self._open) < _DEEPEST:
-            self._open.append(_entering(self._open[-1], tag, attributes))
+            self._tables.append([[]])
+        elif tag == "tr":
+            self._tables[-1].append([])
+        elif tag in CELLS:
+            self._blocks.append([])
+        if tag not in EMPTY:
+            self._open.append(self._open[-1].child(tag, attributes))
             self._counts[tag] += 1
 
     def close(self, tag: str) -> None:
         while self._counts[tag]:
-            closing = self._open[-1].tag
-            if closing in ("td", "th") and self._table:
-                self._table.close_cell(Mapped.join(self._pieces))
-                self._pieces = []
-            elif closing == "tr" and self._table:
-                self._add(self._table.close_row())
-            elif closing in _BLOCKS:
-                self._break(closing)
-            self._counts[self._open.pop().tag] -= 1
-            if closing == tag:
+            if self._open[-1].tag in BLOCKS:
+                self._flush()
+            closing = self._open.pop()
+            self._counts[closing.tag] -= 1
+            if closing.tag in CELLS:
+                is_header = closing.tag == "th" or self._counts["thead"] > 0
+                self._tables[-1][-1].append(Cell(self._blocks.pop(), is_header, closing.attributes))
+            elif closing.tag == "table":
+                self._close_table()
+            elif closing.tag == "li":
+                self._mark = ""
+            if closing.tag == tag:
                 return
 
-    def text(self, content: Mapped, aside: Any = None) -> None:
+    def text(self, content: Mapped, aside: Aside | None = None) -> None:
         """Text that is struck out or hidden leaves its sentence, and follows it as a block."""
-        if aside := aside or self._open[-1].aside:
-            self._asides.append(Block("paragraph", tidy(content), aside=aside))
-        else:
-            self._pieces.append(content)
-
-    def link(self, span: Span) -> None:
-        self._links.append(span)
+        if self._counts["pre"] or len(self._open) == 1:
+            content = content.sub(_NEW_LINES, _LINE_BREAK)
+        before = self._pieces[-1][1].text[-1:] if self._pieces else ""
+        if self._counts["sup"] and before and _RAISED_FIGURE.match(before + content.text):
+            content = Mapped.join(["^", content])  # Ten to the sixth is not 106.
+        self._pieces.append((aside or self._open[-1].aside, content))
 
     def begin(self, shape: Block) -> None:
         """The text that follows is one block, of this one's kind."""
         self._flush()
         self._shape = shape
 
-    def block(self, block: Block) -> None:
-        """Add a block that was read elsewhere, inside whatever is open."""
+    def add(self, blocks: list[Block]) -> None:
+        """Blocks that were read elsewhere, inside whatever is open."""
         self._flush()
-        self._add(block)
+        self._place(blocks)
 
     def finish(self) -> list[Block]:
         while len(self._open) > 1:
             self.close(self._open[-1].tag)
         self._flush()
-        return self._blocks
+        return self._blocks[0]
 
-    def _break(self, tag: str) -> None:
-        """In a cell that holds only text, a new line is a space."""
-        in_cell = self._counts["td"] or self._counts["th"]
-        in_heading = self._open[-1].kind == "heading"
-        if (in_cell and tag in ("br", "p", "div")) or (in_heading and tag == "br"):
-            self._pieces.append(" ")
-        elif tag == "br":
-            self._pieces.append(_LINE_BREAK)
-        else:
-            self._flush()
+    def _close_table(self) -> None:
+        for block in read_table(self._tables.pop()):
+            if block.kind in ("row", "header"):
+                block.quoted, block.level = self._open[-1].quoted, self._open[-1].lists
+            block.markup = self.markup
+            self._blocks[-1].append(block)
 
     def _flush(self) -> None:
-        content, self._pieces = Mapped.join(self._pieces).sub(_NEW_LINES, " "), []
         shape, self._shape = self._shape, None
-        if self._open[-1].kind == "heading":
-            self._add(Block("heading", tidy(content)))
-        elif shape:
-            self._add(replace(shape, content=tidy(content)))
-        else:
-            for block in blocks_of_lines(content.sub(_LINE_BREAKS, "\n")):
-                self._add(block)
-        self._add(None)
+        if self._pieces:
+            self._place(self._blocks_of([p for aside, p in self._pieces if not aside], shape))
+            for aside, run in groupby(self._pieces, key=lambda piece: piece[0]):
+                if aside and (content := tidy(Mapped.join(piece for _, piece in run))):
+                    self._asides.append(Block("paragraph", content, aside=aside))
+            self._pieces = []
+        if not self._tables:
+            self._blocks[0] += self._asides
+            self._asides = []
 
-    def _add(self, block: Block | None) -> None:
+    def _blocks_of(self, pieces: list[Mapped], shape: Block | None) -> list[Block]:
+        content, heading = Mapped.join(pieces), self._open[-1].heading
+        if heading is not None:
+            return [Block("heading", tidy(content), heading)]
+        if shape:
+            return [replace(shape, content=tidy(content))]
+        return blocks_of_lines(content.sub(_NEW_LINES, " ").sub(_LINE_BREAKS, "\n"))
+
+    def _place(self, blocks: list[Block]) -> None:
         inside = self._open[-1]
-        if block and block.content:
+        for block in (block for block in blocks if block.content):
             if self._mark and block.kind in ("paragraph", "item", "heading"):
                 block.level = 0 if inside.lists else 1
                 block.kind, block.mark, self._mark = "item", block.mark or self._mark, ""
-            if inside.kind == "heading":
-                block.level = inside.heading
-            elif block.kind != "heading":
-                block.level += inside.lists
+            block.level += inside.lists * (block.kind != "heading")
             block.quoted += inside.quoted
-            block.aside = block.aside or inside.aside
-            block.links, self._links = tuple(self._links), []
-            self._blocks.append(block)
-        self._blocks += [each for each in self._asides if each.content]
-        self._asides = []
-
-
-def _entering(outer: _Inside, tag: str, attributes: Attributes) -> _Inside:
-    style, aside = attributes.get("style", "").lower(), outer.aside
-    names = [attributes.get(name, "").lower() for name in ("id", "class")]
-    if tag in _HIDDEN or "hidden" in attributes or _STYLED_HIDDEN.search(style):
-        aside = "hidden"
-    elif tag in _STRUCK or "line-through" in style:
-        aside = "struck"
-    elif tag in _FURNITURE or attributes.get("role") in _FURNITURE_ROLES:
-        aside = aside or "furniture"
-    elif tag not in ("html", "body") and any(map(_NAMED_FURNITURE.search, names)):
-        aside = aside or "furniture"
-    inner = replace(outer, tag=tag, aside=aside)
-    if tag in _HEADINGS:
-        return replace(inner, kind="heading", heading=_HEADINGS[tag])
-    lists, quoted = outer.lists + (tag in ("ul", "ol")), outer.quoted + (tag == "blockquote")
-    return replace(inner, lists=lists, quoted=quoted)
+            block.aside, block.markup = inside.aside, self.markup
+            self._blocks[-1].append(block)

@@ -1,40 +1,36 @@
 """HTML, on the standard library's parser."""
 
 import re
-from html import unescape
 from html.parser import HTMLParser
 from itertools import accumulate
 
 from ..blocks import Block
 from ..mapped import Mapped
-from .flow import TAGS, Flow
+from .characters import unescaped
+from .elements import BLOCKS, TAGS
+from .flow import Flow
 
-_OPENS_AS_HTML = re.compile(
-    r"\s*<(?:!doctype|\?xml|!--|(?:html|head|body|div|p|h[1-6]|article|main|section|table|[uo]l|"
-    r"nav|header|meta|title|blockquote|style|script)[\s>])",
-    re.IGNORECASE,
-)
+_BLOCK = rf"(?:{'|'.join(sorted(BLOCKS))}|meta|style|script)(?:\s[^<>]*+)?>"
+_OPENS_AS_HTML = re.compile(rf"(?:\s*+<!--.*?-->)*+\s*<(?:!doctype|\?xml|{_BLOCK})", re.I | re.S)
+_BLOCK_TAG = re.compile(rf"<(/?){_BLOCK}", re.IGNORECASE)
 # Markdown may open with HTML too.
 _MARKDOWN_LINE = re.compile(r"\n\n(?:#{1,6} |[-*] |```)")
-_ENTITY = re.compile(r"&(?:#\d{1,7}|#[xX][\da-fA-F]{1,6}|[a-zA-Z][a-zA-Z\d]{1,31});")
 # A bracket that opens no whole tag is text. The parser would drop it, or search far for its end.
-_STRAY_BRACKET = re.compile(r"""<(?!!--|[/!?]?[a-zA-Z](?:[^<>"]|"[^"]{0,100000}+")*+>)""")
-_UNSEEN = re.compile("[\xad\u200b-\u200f\u2060\ufeff]")
+_STRAY_BRACKET = re.compile(r"""<(?!!--|[/!?]?[a-zA-Z](?:[^<>"]++|"[^"]*+"){0,200}+>)""")
 
 
-def is_html(text: Mapped) -> bool:
-    opens = _OPENS_AS_HTML.match(text.text) and text.text[-200:].rstrip().endswith(">")
-    return bool(opens) and ("</html>" in text.text[-200:] or not _MARKDOWN_LINE.search(text.text))
+def end_of_html(text: str) -> int:
+    """Where the page that opens a text ends: 0 if there is none. Other text may follow it."""
+    tags = list(_BLOCK_TAG.finditer(text)) if _OPENS_AS_HTML.match(text) else []
+    end = len(text) if tags and not tags[-1][1] else max((tag.end() for tag in tags), default=0)
+    is_page = any(tag[0].lower().startswith(("<html", "<body")) for tag in tags)
+    return end if is_page or not _MARKDOWN_LINE.search(text, 0, end) else 0
 
 
 def read_html(text: Mapped) -> list[Block]:
     flow = Flow()
     feed(flow, text, every_tag=True)
     return flow.finish()
-
-
-def unescaped(text: Mapped) -> Mapped:
-    return text.sub(_ENTITY, lambda entity: _UNSEEN.sub("", unescape(entity[0])))
 
 
 def feed(flow: Flow, text: Mapped, every_tag: bool = False) -> None:
@@ -54,6 +50,8 @@ class _Parser(HTMLParser):
         last = shown.rfind("-->") + 1
         self.feed(shown[:last] + shown[last:].replace("<!--", "_!--"))
         self.close()
+        if self.rawdata:  # It is inside a script that never ends.
+            self.handle_data(self.rawdata)
 
     def _here(self, length: int, skip: int = 0) -> Mapped:
         line, column = self.getpos()
@@ -67,7 +65,10 @@ class _Parser(HTMLParser):
             self.handle_data(self.get_starttag_text() or "")
 
     def handle_endtag(self, tag: str) -> None:
-        self._flow.close(tag)
+        if self._every_tag or tag in TAGS:
+            self._flow.close(tag)
+        elif self._here(2).text == "</":
+            self.handle_data(f"</{tag}>")
 
     def handle_data(self, data: str) -> None:
         self._flow.text(unescaped(self._here(len(data))))

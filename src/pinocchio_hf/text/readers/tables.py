@@ -1,135 +1,110 @@
-"""Tables, of HTML and Markdown elements or of delimited lines."""
+"""From a table's cells to rows in which each cell is named by its column."""
 
-import csv
 import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import takewhile
 
-from ..blocks import Block, ends_sentence, row, tidy
+from ..blocks import LONGEST_NAME, Block, ends_sentence, row, tidy
 from ..mapped import Mapped
 
+Cells = list[Mapped]
 _WIDEST_SPAN = 50
-_LONGEST_NAME = 60
-_PARTED_NUMBER = re.compile(r"(?:^|[ £$€])\d{1,3},\d{3}(?:[ .]|$)")
-_RULE = re.compile(r"[ :|]*-[- :|]*(?:\n|$)")
-_GUTTER = re.compile(r"(?<=[^\s.!?:])(?: {2,}+|\t[ \t]*+)(?=\S)")
 _DIGITS = re.compile(r"\d+")
+_YEAR = re.compile(r"(?:19|20)\d\d")
 
 
-def read_delimited(text: Mapped) -> list[Block] | None:
-    """CSV and its kin. None unless every line has as many cells as the first."""
-    first = text.text.partition("\n")[0]
-    delimiter = max("\t;,|", key=first.count)
-    # Prose has a space after its commas.
-    if delimiter not in first or (delimiter in ",;" and f"{delimiter} " in first):
-        return None
-    if _RULE.match(text.text, len(first) + 1):  # Markdown has a reader of its own.
-        return None
-    lines, rows, start = list(text.lines()), [], 0
-    reader = csv.reader((f"{line.text}\n" for line in lines), delimiter=delimiter, strict=True)
-    try:
-        for cells in reader:
-            own, start = lines[start : reader.line_num], reader.line_num
-            if any(map(str.strip, cells)):
-                rows.append(_placed(cells, Mapped.join(own)))
-            if rows and len(rows[-1]) != len(rows[0]):
-                return None
-    except csv.Error:
-        return None
-    names = [tidy(cell).text for cell in rows[0]] if len(rows) > 1 else []
-    is_prose = any(len(n) > _LONGEST_NAME or (ends_sentence(n) and n.count(" ") > 1) for n in names)
-    if len(names) < 2 or is_prose or (delimiter == "," and _PARTED_NUMBER.search(first)):
-        return None
-    if _is_data(rows[0], rows[1]):
-        return [row([], cells) for cells in rows]
-    return _named(rows)
+@dataclass
+class Cell:
+    """A `td` or `th` element."""
+
+    blocks: list[Block]
+    is_header: bool
+    attributes: dict[str, str]
+
+    def reach(self, name: str) -> int:
+        number = self.attributes.get(name, "")[:4]
+        return max(1, min(int(number), _WIDEST_SPAN)) if number.isdecimal() else 1
+
+    @property
+    def content(self) -> Mapped:
+        marked = (Mapped.join([f"{b.mark} " * bool(b.mark), b.content]) for b in self.blocks)
+        return Mapped.join(marked, " ")
+
+    @property
+    def holds_a_page(self) -> bool:
+        has_prose = any(ends_sentence(block.content.text) for block in self.blocks[:-1])
+        return has_prose or any(b.kind in ("heading", "row", "header") for b in self.blocks)
 
 
-def has_columns(line: str) -> bool:
-    return bool(_GUTTER.search(line.strip()))
+def read_table(rows: list[list[Cell]]) -> list[Block]:
+    """A table with no header may only be laying out a page or a mail."""
+    rows = [cells for cells in rows if any(cell.blocks for cell in cells)]
+    headers = len(list(takewhile(lambda r: all(c.is_header or not c.blocks for c in r), rows)))
+    cells = [cell for each in rows for cell in each]
+    has_one_column = all(sum(bool(cell.blocks) for cell in each) == 1 for each in rows)
+    if not headers and (has_one_column or any(cell.holds_a_page for cell in cells)):
+        return [block for cell in cells for block in cell.blocks]
+    grid = list(_grid(rows, headers))
+    if headers:
+        return _named(grid, headers)
+    names_rows = any(cell.is_header for cell in cells)
+    return tabulate(grid, expects_header=not names_rows and len(grid[0]) > 2)
 
 
-def read_columns(lines: list[Mapped]) -> list[Block] | None:
-    """A table that is lined up with spaces. Its first line may have an empty corner."""
-    rows = []
-    for line in map(Mapped.strip, lines):
-        edges = [
-            0,
-            *(edge for gap in _GUTTER.finditer(line.text) for edge in gap.span()),
-            len(line),
-        ]
-        rows.append([line[a:b] for a, b in zip(edges[::2], edges[1::2], strict=True)])
-    if len(rows) < 3 or len({len(cells) for cells in rows[1:]}) > 1:
-        return None
-    corner = len(rows[1]) - len(rows[0])
-    if corner not in (0, 1) or (not corner and _is_data(rows[0], rows[1])) or len(rows[1]) < 3:
-        return [row([], cells) for cells in rows]
-    return _named(rows, corner)
+def _grid(rows: list[list[Cell]], headers: int) -> Iterator[Cells]:
+    """A cell that spans rows is repeated in each, and a header in each of its columns too."""
+    hanging: dict[tuple[int, int], Mapped] = {}
+    for number, cells in enumerate(rows):
+        line: Cells = []
+        for cell in [*cells, None]:
+            while (number, len(line)) in hanging:
+                line.append(hanging.pop((number, len(line))))
+            if cell:
+                content = cell.content
+                for column in range(cell.reach("colspan")):
+                    shown = (
+                        content[:LONGEST_NAME] if number < headers or not column else line[-1][:0]
+                    )
+                    below = range(number + 1, min(number + cell.reach("rowspan"), len(rows)))
+                    hanging |= {(each, len(line)): shown for each in below}
+                    line.append(shown if column else content)
+        yield line
 
 
-def _named(rows: list[list[Mapped]], corner: int = 0) -> list[Block]:
-    names = [""] * corner + [tidy(cell).text for cell in rows[0]]
-    return [row([], rows[0], "header"), *(row(names, cells) for cells in rows[1:])]
+def tabulate(rows: list[Cells], expects_header: bool) -> list[Block]:
+    """A block for each row. Where a header isn't expected, words above figures are still one."""
+    is_even = len(rows) > 1 and len(rows[0]) == len(rows[1])
+    names_figures = has_figures(rows[1:]) and not has_figures(rows[:1]) and len(rows) > 2
+    has_header = is_even and (expects_header or names_figures) and not _is_data(*rows[:2])
+    return _named(rows, int(has_header))
 
 
-def _placed(cells: list[str], line: Mapped) -> list[Mapped]:
-    placed, position = [], 0
-    for cell in cells:
-        start = line.text.find(cell, position)
-        placed.append(line.becomes(cell) if start < 0 else line[start : start + len(cell)])
-        position = max(position, start + len(cell) * (start >= 0))
-    return placed
+def has_figures(rows: list[Cells]) -> bool:
+    """In every row of some column."""
+    columns = zip(*rows, strict=False)
+    return any(all(_DIGITS.search(cell.text) for cell in column) for column in columns)
 
 
-def _is_data(first: list[Mapped], second: list[Mapped]) -> bool:
+def _is_data(first: Cells, second: Cells) -> bool:
     """A header's figures, such as years, are not shaped like those below them."""
-    shapes = [[_DIGITS.sub("0", cell.text) for cell in cells] for cells in (first, second)]
-    figures = [
-        (above == below and not re.fullmatch(r"(?:19|20)\d\d", cell.text))
-        for above, below, cell in zip(*shapes, first, strict=True)
-        if "0" in below
+    alike = [
+        _shape(above) == _shape(below) and not _YEAR.fullmatch(above.text.strip())
+        for above, below in zip(first, second, strict=True)
+        if "0" in _shape(below)
     ]
-    return bool(figures) and all(figures)
+    return bool(alike) and all(alike)
 
 
-class Table:
-    """Is given cells in order, and names each by the header cells above it."""
+def _shape(cell: Mapped) -> str:
+    return _DIGITS.sub("0", cell.text.strip())
 
-    def __init__(self) -> None:
-        self._names: list[str] = []
-        self._cells: list[Mapped] = []
-        self._only_headers, self._has_body = True, False
-        self._spans, self._is_header = (1, 1), False
-        #: By column, a cell from a row above and how many more rows it covers.
-        self._hanging: dict[int, tuple[Mapped, int]] = {}
 
-    def open_cell(self, tag: str, attributes: dict[str, str]) -> None:
-        spans = [attributes.get(name, "") for name in ("colspan", "rowspan")]
-        across, down = (min(int(n[:4]), _WIDEST_SPAN) if n.isdecimal() else 1 for n in spans)
-        self._spans, self._is_header = (max(1, across), down), tag == "th"
-
-    def close_cell(self, cell: Mapped) -> None:
-        self._take_hanging()
-        across, down = self._spans
-        self._only_headers &= self._is_header or not cell.text.strip()
-        for column in range(across):
-            if down > 1:
-                self._hanging[len(self._cells)] = (cell, down - 1)
-            self._cells.append(cell if self._only_headers or not column else cell[:0])
-
-    def close_row(self) -> Block:
-        self._take_hanging()
-        cells, is_header = self._cells, self._only_headers and not self._has_body
-        self._cells, self._only_headers = [], True
-        if not is_header:
-            self._has_body = True
-            return row(self._names, cells)
-        above = [*self._names, *[""] * len(cells)]
-        own = [tidy(cell).text for cell in cells]
-        self._names = [" ".join(dict.fromkeys(n)).strip() for n in zip(above, own, strict=False)]
-        return row([], cells, "header")
-
-    def _take_hanging(self) -> None:
-        while hanging := self._hanging.pop(column := len(self._cells), None):
-            cell, rows = hanging
-            self._cells.append(cell)
-            if rows > 1:
-                self._hanging[column] = (cell, rows - 1)
+def _named(rows: list[Cells], headers: int) -> list[Block]:
+    above: dict[int, dict[str, None]] = {}
+    for cells in rows[:headers]:
+        for column, cell in enumerate(cells):
+            above.setdefault(column, {})[tidy(cell).text] = None
+    names = [" ".join(words).strip()[:LONGEST_NAME] for words in above.values()]
+    header = [row([], cells, "header") for cells in rows[:headers]]
+    return header + [row(names, cells) for cells in rows[headers:]]

@@ -4,13 +4,12 @@ Subtitle libraries give neither places in the file nor a cue's voices, so cues a
 """
 
 import re
-from collections.abc import Iterator
-from itertools import groupby, pairwise
+from itertools import pairwise
 from statistics import median
 
 from ..blocks import Block, tidy
 from ..mapped import Mapped
-from .html import unescaped
+from .characters import unescaped
 from .lines import blocks_of_lines
 from .speakers import NAME
 
@@ -20,8 +19,9 @@ _TIME = r"\d{1,2}(?::\d\d){1,2}(?:[.,]\d{1,3})?"
 _STAMP = rf"[\[(]?(?P<time>{_TIME})[\])]?"
 _RANGE = rf"\[?(?P<time>{_TIME})[ ]*-->[ ]*{_TIME}(?:[ ]\w+:\S+)*\]?"
 _LABEL = rf"(?:\s{{0,4}}{_SPEAKER}:(?=\s))?"
-# A cue may have a number or a name on the line above its times.
-_SUBTITLE = re.compile(rf"(?:(?:\A|(?<=\n\n)).{{1,80}}\n|^\d+\n|^){_RANGE}{_LABEL}", re.MULTILINE)
+# A cue whose times have a line to themselves may have a number or a name above them.
+_CUE_ID = r"(?:\A|(?<=\n\n))(?P<id>.{1,80})\n(?=.*-->[^a-zA-Z\n]*(?:\w+:\S+ ?)*$)|^\d+\n"
+_SUBTITLE = re.compile(rf"(?:{_CUE_ID}|^){_RANGE}{_LABEL}", re.MULTILINE)
 _STAMPED = [
     re.compile(rf"^{_SPEAKER}[ \t]+{_STAMP}(?::|[ \t]*$)", re.MULTILINE),  # Ann (0:04): ...
     re.compile(rf"^[ \t]*{_STAMP}(?:[ ]-(?=\s))?{_LABEL}", re.MULTILINE),  # [0:04] Ann: ...
@@ -32,43 +32,54 @@ _TAGS = re.compile(
     r"<rt>[^<]*+|</?(?:[vibuc]|font|lang|ruby|rt)\b[^<>\n]{0,60}>|<[\d:.]{8,12}>|\{\\[^{}\n]*+\}"
 )
 _VOICE = re.compile(
-    rf"<v(?:\.\w+)*[ ](?P<voice>[^<>\n]{{1,80}})>|(?:^|(?<=\n))-?[ ]?(?P<name>{NAME}):[ ]"
+    rf"<v(?:\.\w+)*[ ](?P<voice>[^<>\n]{{1,80}})>|(?:^|(?<=\n))(?:-?[ ]?(?P<name>{NAME}):[ ]|-[ ])"
 )
 _LONGEST_CAPTION_SECONDS = 20
 _FEWEST_STAMPS = 3
+_Turn = tuple[str | None, list[Mapped]]
 
 
 def read_transcript(text: Mapped) -> list[Block] | None:
     subtitles = list(_SUBTITLE.finditer(text.text)) if "-->" in text.text else []
+    # A timetable's "10:00 --> 11:00" is not that precise.
+    subtitles = subtitles if subtitles and len(subtitles[0]["time"]) > len("00:00") else []
     cues = subtitles or _recording(text.text)
     if not cues:
         return None
-    blocks = blocks_of_lines(text[: cues[0].start()].sub(_NOTES, ""))
-    # A sentence runs on from one cue to the next, so only a new speaker starts a block.
-    for speaker, turn in groupby(_lines(text, cues, bool(subtitles)), key=lambda line: line[0]):
-        said = tidy(Mapped.join(piece for _, line in turn for piece in (line, " ")))
-        blocks += [Block("paragraph", said, speaker=speaker)] if said else []
-    return blocks
+    head, *said = text.between(cue.span() for cue in cues)
+    notes = [text[slice(*cue.span("id"))] for cue in subtitles if cue["id"]]
+    if subtitles:
+        notes += [p[slice(*n.span())] for p in (head, *said) for n in _NOTES.finditer(p.text)]
+        head, *said = (part.sub(_NOTES, "") for part in (head, *said))
+    turns = _turns([cue["name"] for cue in cues], said, bool(subtitles))
+    spoken = [Block("paragraph", Mapped.join(lines, " "), speaker=name) for name, lines in turns]
+    hidden = [Block("paragraph", tidy(note), aside="hidden") for note in notes]
+    return [block for block in (*blocks_of_lines(head), *spoken, *hidden) if block.content]
 
 
-def _lines(
-    text: Mapped, cues: list[re.Match[str]], are_subtitles: bool
-) -> Iterator[tuple[str | None, Mapped]]:
-    speaker, shown = None, ""
-    for cue, end in zip(cues, [*(cue.start() for cue in cues[1:]), len(text)], strict=True):
-        speaker, said = cue["name"] or speaker, text[cue.end() : end]
-        said = said.sub(_NOTES, "") if are_subtitles else said
-        voices = list(_VOICE.finditer(said.text)) if are_subtitles else []
-        edges = [0, *(edge for voice in voices for edge in voice.span()), len(said)]
-        names = [speaker, *(voice["voice"] or voice["name"] for voice in voices)]
-        for speaker, start, stop in zip(names, edges[::2], edges[1::2], strict=True):
-            lines = [tidy(line) for line in unescaped(said[start:stop].sub(_TAGS, "")).lines()]
-            for number, line in enumerate(filter(None, lines)):
-                # Rolling captions open with the line that the last one ended on.
-                is_repeat = not (number or speaker) and line.text == shown and shown.count(" ") > 1
-                shown = line.text
-                if not (is_repeat and are_subtitles):
-                    yield speaker, line
+def _turns(names: list[str | None], said: list[Mapped], are_subtitles: bool) -> list[_Turn]:
+    """A sentence runs on from one cue to the next, so only a new voice starts a turn."""
+    turns: list[_Turn] = [(None, [])]
+    for name, cue in zip(names, said, strict=True):
+        voices = list(_VOICE.finditer(cue.text)) if are_subtitles else []
+        # A dash is a voice with no name.
+        speakers = [name or turns[-1][0], *(voice["voice"] or voice["name"] for voice in voices)]
+        parts = zip(speakers, cue.between(voice.span() for voice in voices), strict=True)
+        for number, (speaker, part) in enumerate(parts):
+            if speaker != turns[-1][0] or (number and not speaker):
+                turns.append((speaker, []))
+            lines = list(filter(None, map(tidy, unescaped(part.sub(_TAGS, "")).lines())))
+            shown = turns[-1][1]
+            is_repeat = are_subtitles and not speaker and _rolls_on(shown, lines)
+            shown += lines[is_repeat:]
+    return turns
+
+
+def _rolls_on(shown: list[Mapped], lines: list[Mapped]) -> bool:
+    """Rolling captions open with the line that the last one ended on."""
+    return (
+        bool(shown and lines) and shown[-1].text == lines[0].text and lines[0].text.count(" ") > 1
+    )
 
 
 def _recording(text: str) -> list[re.Match[str]]:
