@@ -4,13 +4,15 @@
         [--checker NAME [--bare]]
 
 Each row has `id`, `dataset`, `source`, `summary`, `consistent` (true or false), and `spans` if the
-unsupported ranges are known. Scores are kept in SCORES, so a stopped run goes on where it was.
+unsupported ranges are known. LABELLED may also be a sheet of recipes/checker.
+Scores are kept in SCORES, so a stopped run goes on where it was.
 """
 
 import argparse
 import gzip
 import json
 import re
+import runpy
 import time
 import zlib
 from collections import defaultdict
@@ -23,7 +25,19 @@ from sklearn.metrics import roc_auc_score
 from pinocchio_hf import check
 
 
+def read_sheet(path):
+    sheets = runpy.run_path(Path(__file__).parent.parent / "recipes/checker/sheets.py")
+    return [
+        {"id": entry.id, "dataset": Path(path).stem, "source": entry.source}
+        | {"summary": claim.text, "consistent": claim.supported, "spans": claim.spans}
+        for entry in sheets["read_sheet"](Path(path))
+        for claim in entry.claims
+    ]
+
+
 def read_rows(path):
+    if str(path).endswith(".txt"):
+        return read_sheet(path)
     with (gzip.open if str(path).endswith(".gz") else open)(path, "rt", encoding="utf-8") as lines:
         return [json.loads(line) for line in lines]
 
@@ -88,7 +102,8 @@ def scored(rows, path, make_scorer):
     with path.open("a", encoding="utf-8") as file:
         for key, row in sorted(waiting, key=lambda each: zlib.crc32(each[1]["source"].encode())):
             start = time.process_time()
-            known[key] = {"key": key, **score(row), "seconds": time.process_time() - start}
+            known[key] = {"key": key, "consistent": row["consistent"], **score(row)}
+            known[key]["seconds"] = time.process_time() - start
             print(json.dumps(known[key]), file=file, flush=True)
     return [row | known[key] for key, row in zip(keys, rows, strict=True)]
 

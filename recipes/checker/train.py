@@ -11,6 +11,7 @@ from sheets import Entry
 from transformers import AutoTokenizer
 
 from pinocchio_hf.checking.adapter import Settings, load_weights, save
+from pinocchio_hf.checking.loading import ALSO_READ
 from pinocchio_hf.checking.retrieval import ENGLISH, MULTILINGUAL, Retriever
 from pinocchio_hf.checking.trained import TrainedChecker
 from pinocchio_hf.checking.training.calibration import calibrate, read_labelled
@@ -32,19 +33,18 @@ Share = tuple[list[Entry], int, int]
 
 
 def rounds(kind: str, public: Path) -> list[list[Share]]:
-    short = data.sheets("written/short-*")
-    frames = data.sheets("written/frames-*")
+    languages = data.sheets("languages/train-*")
     if kind == "multilingual":
-        languages = data.sheets("languages/train-*")
-        return [[(languages, 150, 14)], [(languages, 150, 10), (short, 320, 4), (frames, 180, 4)]]
+        return [[(languages, 150, 14)]]
     everyday, news = data.everyday(), data.news(public)
     return [
         [(everyday, 400, 4), (news, 180, 4)],
         [
-            (short, 260, 3),
-            (frames, 180, 4),
+            (data.sheets("written/short-*"), 260, 3),
+            (data.sheets("written/frames-*"), 180, 4),
+            ([entry for entry in languages if entry.id[:2] in ALSO_READ], 30, 4),
             (data.drafts(), 80, 4),
-            (everyday, 190, 4),
+            (everyday, 170, 4),
             (news, 60, 4),
             (data.mended(public, "marked", "xsum"), 110, 4),
             (data.mended(public, "marked", "cnndm_train", "scitldr"), 50, 4),

@@ -10,7 +10,7 @@ from typing import Any
 import torch
 
 from ..text.document import Document
-from ..text.language import is_english
+from ..text.language import is_english, language_of
 from .adapter import SETTINGS_FILE
 from .interface import DEFAULT_CHECKER, Checker, Claim, Verdict
 from .outside import load_outside
@@ -19,6 +19,8 @@ from .trained import TrainedChecker
 
 #: The folders of the two checkers that ship with the package.
 OURS = {name: Path(__file__).with_name("weights") / name for name in ("english", "multilingual")}
+#: The English model was also trained on these, and reads them better than the smaller one does.
+ALSO_READ = ("fr", "de", "es")
 _lock = threading.RLock()
 
 
@@ -27,17 +29,22 @@ class ByLanguage:
 
     def __init__(self, device: str, precision: str | None) -> None:
         self._settings = device, precision
-        self._checkers = {True: load_checker("english", device, precision)}
+        self._checkers = {"english": load_checker("english", device, precision)}
 
     def judge(self, claims: Sequence[Claim], document: Document) -> list[Verdict]:
         found: dict[Claim, Verdict] = {}
-        in_english = [is_in_english(claim.text, document) for claim in claims]
-        for english in set(in_english):
-            if english not in self._checkers:
-                self._checkers[english] = load_checker("multilingual", *self._settings)
-            own = [c for c, each in zip(claims, in_english, strict=True) if each == english]
-            found.update(zip(own, self._checkers[english].judge(own, document), strict=True))
+        names = [_reader(claim.text, document) for claim in claims]
+        for name in set(names):
+            if name not in self._checkers:
+                self._checkers[name] = load_checker(name, *self._settings)
+            own = [claim for claim, each in zip(claims, names, strict=True) if each == name]
+            found.update(zip(own, self._checkers[name].judge(own, document), strict=True))
         return [found[claim] for claim in claims]
+
+
+def _reader(claim: str, document: Document) -> str:
+    languages = {document.language, language_of(claim)}
+    return "english" if languages <= {"en", *ALSO_READ} else "multilingual"
 
 
 def is_in_english(claim: str, document: Document) -> bool:

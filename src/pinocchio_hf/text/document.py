@@ -10,7 +10,7 @@ from typing import Any
 from ..aliases import Span
 from .blocks import Block
 from .index import WordIndex
-from .language import is_english
+from .language import language_of
 from .mapped import Mapped
 from .outline import Statement, outline
 from .passages import passages_in
@@ -39,8 +39,12 @@ class Document:
         return render(self.statements).text
 
     @cached_property
+    def language(self) -> str:
+        return language_of(self.readable)
+
+    @property
     def is_english(self) -> bool:
-        return is_english(self.readable)
+        return self.language == "en"
 
     @cached_property
     def index(self) -> WordIndex:

@@ -1,4 +1,4 @@
-"""Telling English from other languages, which is all that the checks need to know."""
+"""Which language a text is in."""
 
 import re
 from functools import cache
@@ -28,6 +28,11 @@ def is_english(text: str) -> bool:
     ranked = _detector().rank(sample)
     language, chance = ranked[0]
     return bool(language in _NEAR_ENGLISH or chance < _LEAST_ODDS * dict(ranked)["en"])
+
+
+def language_of(text: str) -> str:
+    """Its ISO 639 code."""
+    return "en" if is_english(text) else str(_detector().classify(text[:_SAMPLE].lower())[0])
 
 
 def _without_quoted_scripts(text: str) -> str:
