@@ -50,6 +50,12 @@ def test_what_is_a_citation(summary, expected):
     assert claims(summary) == expected
 
 
+@pytest.mark.parametrize(("cell", "names_columns"), [("yes", True), ("", False)])
+def test_a_header_is_checked_unless_its_rows_carry_all_its_words(cell, names_columns):
+    header, _ = read_claims(f"| Room | Jo stole it |\n|-|-|\n| Attic | {cell} |")
+    assert header.names_columns is names_columns
+
+
 def test_the_sentences_of_a_closed_quotation_are_one_claim():
     texts = ['Jo said "It shut. It fell."', 'A 5" nail broke.', 'Al said "no.', "We left."]
     assert [text for text, _ in claims(" ".join(texts))] == texts

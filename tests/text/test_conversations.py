@@ -58,6 +58,10 @@ def test_the_fields_of_a_note_are_not_speakers(text):
             ["[Doctor] Any pain?", "[Patient] None.", "[Doctor] Good.", "Plan: We will wait."],
         ),
         ("**Priya:** I go.\n**Olaf:** I stay.", ["[Priya] I go.", "[Olaf] I stay."]),
+        (
+            "Priya: the van is booked and I paid for it\nOlaf: good, did you get a receipt?",
+            ["[Priya] the van is booked and I paid for it", "[Olaf] good, did you get a receipt?"],
+        ),
         ("Mark: I go.\nOlaf: I stay.", ["[Mark] I go.", "[Olaf] I stay."]),
         (
             "Priya: I will pay\nPriya: if it works.\nOlaf: Fine.",

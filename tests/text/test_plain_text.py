@@ -118,6 +118,13 @@ def test_a_box_is_known_to_be_ticked_or_not(done, undone):
     ]
 
 
+def test_a_forms_lines_stay_apart():
+    text = "Lease of the flat at 18 Marlin Row, Harbury\nOwner: Jo Ray    Tenant: Al Fenn"
+    assert outline(text) == [
+        "Lease of the flat at 18 Marlin Row, Harbury / Owner: Jo Ray Tenant: Al Fenn"
+    ]
+
+
 def test_a_log_has_an_entry_a_line():
     lines = [f"2031-02-0{n} 08:00:0{n},120 WARN disk is filling up" for n in (1, 2, 3)]
     assert outline("\n".join(lines)) == lines

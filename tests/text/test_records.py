@@ -70,7 +70,7 @@ def test_a_long_value_is_split_into_sentences_that_keep_their_record():
         ('id,"name, full"\n1,"Ray, Jo"', ["id: 1; name, full: Ray, Jo"]),
         (",kind,text\n0,text,It shut", ["0; kind: text; text: It shut"]),
         ("1,open,Jo\n2,shut,Al", ["1; open; Jo", "2; shut; Al"]),
-        (f"{CSV}\n3,Bo", [*ROWS, "3; Bo"]),
+        (f"{CSV}\n3,Bo", [*ROWS, "3,Bo"]),
     ],
 )
 def test_awkward_csv(text, lines):
@@ -88,6 +88,7 @@ def test_repeated_fields_lie_under_their_records_first():
         "Hi Jo, thanks\nSure, will do\nOk, bye",
         "It was cold,and wet.\nWe left,sadly.",
         "Red, white, and blue\nflags, hats, and bells\nwere sold, at last, here.",
+        "Dear Dr Lund,\nThanks for the note, which came today.",
         "We sold 1,200 hats\nand then 3,400 bells",
         "Room: A; Rent: $5; Beds: 1\nRoom: B; Rent: $9; Beds: 2\nRoom: C; Rent: $7; Beds: 3",
         "We met.  We ate.  We left.\nIt fell.  It broke.  It sank.\nI ran.  I hid.  I slept.",

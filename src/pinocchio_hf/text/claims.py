@@ -3,7 +3,7 @@
 import re
 from bisect import bisect_right
 from dataclasses import dataclass, field, replace
-from itertools import pairwise
+from itertools import islice, takewhile
 
 from .blocks import Block, tidy
 from .mapped import Mapped
@@ -43,14 +43,22 @@ def read_claims(summary: str) -> list[Claimed]:
     ]
     statements = outline([block for block in blocks if block.content], None, 0)
     claims = [Claimed(_as_one(run)) for run in together(statements)]
-    for claim, following in pairwise(claims):
-        kinds = claim.statement.block.kind, following.statement.block.kind
-        claim.names_columns = kinds == ("header", "row")
+    _mark_headers(claims)
     in_order = sorted(claims, key=lambda claim: claim.statement.span)
     starts = [claim.statement.span[0] for claim in in_order]
     for place, numbers in cited if claims else ():
         in_order[max(0, bisect_right(starts, place) - 1)].cited |= numbers
     return claims
+
+
+def _mark_headers(claims: list[Claimed]) -> None:
+    """The name of an empty column is in no row, so such a header is checked itself."""
+    for number, claim in enumerate(claims):
+        if claim.statement.block.kind == "header":
+            below = (each.statement for each in islice(claims, number + 1, None))
+            rows = " ".join(s.text for s in takewhile(lambda s: s.block.kind == "row", below))
+            names = (_CITATION.sub("", name.text) for name in claim.statement.block.values)
+            claim.names_columns = all(name in rows for name in names)
 
 
 def _without_citations(block: Block, summary: str, cited: list[_Citation]) -> Block:

@@ -10,7 +10,7 @@ FIELD = re.compile(r"(?P<name>[^:.!?]{1,40}): \S")
 _LONGEST_HEADING = 120
 # The levels of a bold line and of a bare one lie below this.
 _TITLE_LEVEL = LOWEST_LEVEL - 2
-_PROSE = re.compile(r"[.!?:](?![^\W_])|[。！？]")
+_PROSE = re.compile(r"[.!?:](?![^\W_])|[。！？]|\d:\d\d")
 _NOT_A_TITLE = re.compile(r"\[?[\d/T -]*\d:\d\d|[\W\d]*$|.*[✅☑✔✓❌☐✗✘✖]")
 
 

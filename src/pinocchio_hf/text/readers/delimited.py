@@ -33,8 +33,11 @@ def read_delimited(text: Mapped) -> list[Block] | None:
     if len(full) < len(rows) * (3 / 4 if may_be_ragged else 1):
         return None
     named = iter(tabulate(full, expects_header=True))
-    # Nothing says which cell a ragged row lacks, so none of its cells is named.
-    return [next(named) if len(cells) == len(rows[0]) else row([], cells) for cells in rows]
+    # Nothing says which cell a ragged row lacks, so it stays as it was written.
+    return [
+        next(named) if len(cells) == len(rows[0]) else row([], [Mapped.join(cells, delimiter)])
+        for cells in rows
+    ]
 
 
 def _rows(text: Mapped, delimiter: str) -> list[Cells]:
@@ -65,7 +68,7 @@ def _placed(values: list[str], record: Mapped) -> Cells:
 
 def _is_prose(rows: list[Cells], is_spaced: bool) -> bool:
     names = [cell.text.strip() for cell in rows[0]]
-    if len(names) < 2 or any(len(name) > _LONGEST_NAME for name in names):
+    if not any(names[1:]) or any(len(name) > _LONGEST_NAME for name in names):
         return True
     endings = [ends_sentence(cells[-1].text.strip()) for cells in rows]
     if endings[0] and (endings[1] or names[-1].count(" ") > 1):

@@ -46,8 +46,7 @@ def _rows(record: Any, name: str, scalars: Iterator[Mapped], level: int) -> list
 
     def take(value: Any, path: str) -> None:
         if type(value) is _Object:
-            # Objects side by side are records under their keys.
-            are_records = sum(type(member) is _Object for _, member in value) > 1
+            are_records = _are_records([member for _, member in value])
             for _, member in value:
                 key = next(scalars)
                 named = f"{path[-LONGEST_NAME:]} {key.text}".strip()
@@ -73,6 +72,12 @@ def _rows(record: Any, name: str, scalars: Iterator[Mapped], level: int) -> list
         first.content = Mapped.join([name, " " if type(record) is _Object else ": ", first.content])
     own.level = level
     return [own, *inner]
+
+
+def _are_records(members: list[Any]) -> bool:
+    """Objects under their keys, with nothing else beside them or with the same fields."""
+    shapes = [tuple(key for key, _ in each) for each in members if type(each) is _Object]
+    return len(shapes) == len(members) > 1 or len(set(shapes)) < len(shapes)
 
 
 def _is_empty(value: Any) -> bool:

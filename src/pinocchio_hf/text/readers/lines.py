@@ -97,12 +97,15 @@ def _goes_on(line: str, following: str, width: int, is_listed: bool) -> bool:
     is_open, is_closed = _is_open(line), line.endswith(":") or ends_before(line, following)
     if _RULED.fullmatch(line) or (_LOGGED.match(line) and _LOGGED.match(following)):
         return False
-    is_full = max(NARROWEST, _FULL * width) < reach and width <= WIDEST
-    if item := _ITEM.match(following):
-        is_full = is_full and reach > width and bool(item["number"])
+    is_form = any(has_columns(each) and re.match(_LABEL, each) for each in (line, following))
+    is_full = max(NARROWEST, _FULL * width) < reach and width <= WIDEST and not is_form
     if _is_marked(following):
-        is_clear = reach > width or following[0].islower() or is_open
-        return is_full and is_clear and not is_closed and (is_open or not is_listed)
+        item, is_overfull = _ITEM.match(following), is_full and reach > width
+        if is_closed or (item and not item["number"]):
+            return False
+        if is_listed:  # Among turns or items, only a figure can have been brought here by a margin.
+            return is_overfull and is_open and not re.match(_LABEL, following)
+        return is_overfull or (is_full and not item and (is_open or following[0].islower()))
     if _BOLD_LINE.fullmatch(line) or _BOLD_LINE.fullmatch(following):
         return False
     if is_full:
