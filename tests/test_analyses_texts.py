@@ -67,8 +67,8 @@ def test_the_unsupported_share_is_of_all_words():
 
 def test_a_checker_lets_paraphrase_off_and_decides_the_filter():
     class KnowsSynonyms(OverlapChecker):
-        def predict(self, pairs, **options):
-            return super().predict([(f"{a} departed", b) for a, b in pairs])
+        def read(self, pairs):
+            return super().read([(f"{a} departed", b) for a, b in pairs])
 
     sources = ["The ferry left the harbour."] * 2
     references = ["The ferry departed.", "The ferry sank."]

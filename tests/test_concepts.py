@@ -46,10 +46,13 @@ def test_an_invented_definition_gives_way_to_the_papers_own_marked_as_copied():
     assert invented in report.dropped
 
 
-def test_what_a_paper_lists_as_false_is_not_read():
-    paper = f"These claims are false:\n\n- Tide pooling is a sport played indoors.\n\n{DEFINITION}"
-    report = described("Tide pooling is a sport played indoors.", papers=[paper])
-    assert (report.text, "sport" in report.source) == (DEFINITION, False)
+@pytest.mark.parametrize("lead", ["These claims are false:", "We refute these.", "## Myths"])
+def test_what_a_paper_lists_is_not_parted_from_its_lead(lead):
+    false = "Tide pooling is a sport played indoors."
+    report = described("Zorblat won.", papers=[f"{lead}\n\n- {false}\n\n# Use\n\n{DEFINITION}"])
+    assert report.sentences[0].text == DEFINITION
+    assert f"{lead.strip('#.: ')}: {false}" in report.source
+    assert false not in [sentence.text for sentence in report.sentences]
 
 
 def test_the_prompt_is_not_evidence():

@@ -156,7 +156,7 @@ def test_the_defining_passage_comes_first_and_a_repeat_is_skipped():
     ("above", "lead"),
     [
         ("The board turned down the following:", "The board turned down the following:"),
-        ("None of what follows is true.", "None of what follows is true."),
+        ("None of what follows is true.", "None of what follows is true:"),
         ("## Myths", "Myths:"),
         ("Myths", "Myths:"),
         ("## Myths\n\nPeople believe these:", "People believe these:"),

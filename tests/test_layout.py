@@ -117,3 +117,15 @@ def test_what_the_checker_says_claims_nothing_is_neither_kept_nor_copied(line):
 @pytest.mark.parametrize("markup", ["# Board news", "|---|---|"])
 def test_markup_is_not_run_into_the_text_below(markup):
     assert summary(f"{markup}\n{CUT}", draft=f"{markup} {CUT}").text == CUT
+
+
+def test_a_sentence_in_quotation_marks_is_no_proof_of_the_bare_one():
+    checker = OverlapChecker()
+    check(f'It was a lie. "{CUT}"', CUT, checker=checker)
+    assert checker.asked
+
+
+def test_struck_out_words_of_a_summary_are_checked_unless_the_source_strikes_them_too():
+    source = "Tickets cost ~~$40~~ $25."
+    assert check(source, source, checker=OverlapChecker()).supported
+    assert not check(source, "Tickets cost ~~$90~~ $25.", checker=OverlapChecker()).supported

@@ -133,6 +133,9 @@ def _settled(claim: Claimed, document: Document, beside: set[str]) -> Verdict | 
     statement = claim.statement
     if not re.search(r"[^\W_]", statement.text) or claim.names_columns:
         return Verdict(None)
+    asides = (block.content.text for block in document.blocks if block.aside)
+    if claim.is_aside and any(statement.text in text for text in asides):
+        return Verdict(None)  # The source strikes out or hides the same words.
     if not document.statements:  # It cites a passage that is not there.
         return Verdict(0.0)
     # A heading of the summary's own takes nothing from a sentence that the source asserts.

@@ -45,9 +45,9 @@ class Premises:
         self._count, self._limit, self._retriever = count, limit, retriever
         self._size = cache(lambda s: count(f"{s.speaker or ''} {s.text}") + _TOKENS_FOR_MARKS)
         self._vectors: dict[str, Any] = {}
-        whole = document.readable
-        fits = len(whole) <= _CHARACTERS_PER_TOKEN * limit and count(whole) <= limit
-        self._whole = whole if fits else None
+        is_short = len(document.readable) <= _CHARACTERS_PER_TOKEN * limit
+        whole = _shown(self._statements) if is_short else None
+        self._whole = whole if whole and count(whole) <= limit else None
 
     @classmethod
     def of(cls, document: Document, *settings: Any) -> "Premises":
@@ -112,6 +112,16 @@ class Premises:
             if group and (size := sum(map(self._size, group))) <= room:
                 groups.append(group)
                 chosen, room = chosen | group, room - size
-        while self._count(text := render(sorted(chosen, key=lambda s: s.index)).text) > self._limit:
+        while self._count(text := _shown(chosen)) > self._limit:
             chosen -= groups.pop()
         return text
+
+
+def _shown(statements: Iterable[Statement]) -> str:
+    """Prose that repeats itself adds nothing, and makes a model doubt what it says."""
+    distinct: dict[object, Statement] = {}
+    for each in sorted(statements, key=lambda statement: statement.index):
+        is_prose = each.block.kind == "paragraph" and not (each.speaker or each.led)
+        key = (each.text, each.governors, each.block.quoted, each.passage) if is_prose else each
+        distinct.setdefault(key, each)
+    return render(distinct.values()).text

@@ -28,7 +28,10 @@ class Retriever:
     @torch.no_grad()
     def embed(self, texts: Sequence[str]) -> dict[str, Tensor]:
         """Vectors of length 1."""
-        vectors, in_order = dict[str, Tensor](), sorted(set(texts), key=lambda text: (len(text), text))
+        vectors, in_order = (
+            dict[str, Tensor](),
+            sorted(set(texts), key=lambda text: (len(text), text)),
+        )
         for first in range(0, len(in_order), _BATCH):
             (model, tokenizer), some = self._loaded, in_order[first : first + _BATCH]
             inputs = tokenizer(

@@ -10,6 +10,7 @@ from ..text.references import is_stranded
 from .interface import Verdict
 
 _LOOK_AHEAD, _MOST_SECOND_THOUGHTS = 30, 2
+_ALL_QUOTED = re.compile(r"""["“'‘«„].*["”'’»“][.!?]?""")
 _FIGURE = re.compile(r"\d+(?:[.,:]\d+)*")
 # "That report was wrong" speaks of the sentence before it.
 _SPEAKS_OF_LAST = re.compile(r"(?:But |However, )?(?:th(?:is|at|ese|ose)|it)\b", re.IGNORECASE)
@@ -42,7 +43,7 @@ def _frame(statement: Statement | None) -> tuple[object, ...]:
         statement.speaker,
         bool(statement.block.quoted),
         statement.unticked,
-        statement.in_quotation,
+        statement.in_quotation or bool(_ALL_QUOTED.fullmatch(statement.text)),
         statement.fragment or "\ufffd" in statement.text,
     )
 

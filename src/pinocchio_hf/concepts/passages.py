@@ -5,7 +5,6 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from ..aliases import Span
-from ..text.blocks import ends_sentence
 from ..text.outline import Statement
 from ..text.sentences import split_sentences
 from .cleaning import clean
@@ -81,12 +80,7 @@ def _sentences(statement: Statement) -> Iterator[tuple[Span, str]]:
     """Text extraction loses the space after a full stop, or puts a footnote's number there."""
     content = statement.content.sub(_FOOTNOTE_MARK, "").sub(_UNSPACED_STOP, " ")
     # A lead may say that its list is false, and a passage would part the two.
-    leads = "".join(map(_as_lead, statement.leads))
+    leads = "".join(f"{lead.text.rstrip('.:')}: " for lead in statement.leads)
     if not (statement.fragment or (statement.led and statement.text.endswith(":"))):
         for start, end in split_sentences(content.text):
             yield statement.block.span_of(content[start:end]), leads + content.text[start:end]
-
-
-def _as_lead(lead: Statement) -> str:
-    is_closed = lead.text.endswith(":") or ends_sentence(lead.text)
-    return f"{lead.text} " if is_closed else f"{lead.text}: "

@@ -20,7 +20,8 @@ _QUALIFIES = re.compile(
 )
 _LABEL = re.compile(r"[A-Z][\w.'-]*(?: [A-Z][\w.'-]*){0,2}(?:: | says (?:that )?)")
 _MARKUP = re.compile(
-    r"-\||\|-|^\||\| \||\*\*\w|~~|\]\(|<!--|-->|</\w|\b(?:p|div|li|h\d|br)>|&\w{2,6};|\"\s?:\s?[\"{\[]"
+    r"-\||\|-|^\||\| \||\*\*\w|~~|\]\(|<!--|-->|</\w"
+    r"|\b(?:p|div|li|h\d|br)>|&\w{2,6};|\"\s?:\s?[\"{\[]"
 )
 _NEEDS_MORE = word_set(
     "a an the and or but of to with by for from at as than because its their is are was were has "

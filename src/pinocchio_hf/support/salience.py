@@ -31,7 +31,7 @@ def selections(
     topic = _topic_words(statements)
     worth = {s: _salience(text, s, wanted, topic) for s, text in copies}
     copies = sorted(copies, key=lambda copy: -worth[copy[0]])
-    openers = [(s, text) for s, text in copies if not (is_stranded(text) or _BY_AGE.match(text))]
+    openers = [(s, text) for s, text in copies if not _leans_back(s, text)]
     # In the source's first sentence a pronoun is no more stranded here than there.
     openers = openers or [(s, text) for s, text in copies if s.index == 0]
     # Two sentences of a short source are no summary of it.
@@ -48,6 +48,12 @@ def selections(
     pairs.sort(key=lambda pair: -pair[0])
     singles = [[copy] for copy in openers[:_SINGLES_TRIED]]
     return [pair for _, pair in pairs[:_PAIRS_TRIED]] + singles
+
+
+def _leans_back(statement: Statement, copy: str) -> bool:
+    # "These" in a list's lead points ahead, to items that the copy has.
+    points_ahead = bool(statement.leads) and copy.startswith("These ") and ": " in copy
+    return not points_ahead and (is_stranded(copy) or bool(_BY_AGE.match(copy)))
 
 
 def _goes_on(first: Statement, second: Statement, text: str) -> bool:

@@ -32,17 +32,18 @@ class Claimed:
     cited: set[int] = field(default_factory=set)
     #: It is a table's header, whose words are checked with each row.
     names_columns: bool = False
+    #: It is struck out or hidden.
+    is_aside: bool = False
 
 
 def read_claims(summary: str) -> list[Claimed]:
     """What is struck out or hidden is read too, so that nothing goes unchecked."""
     cited: list[_Citation] = []
-    blocks = [
-        _without_citations(replace(block, aside=None), summary, cited)
-        for block in read_blocks(visible(Mapped.of(summary)))
-    ]
-    statements = outline([block for block in blocks if block.content], None, 0)
-    claims = [Claimed(_as_one(run)) for run in together(statements)]
+    written = read_blocks(visible(Mapped.of(summary)))
+    blocks = [_without_citations(replace(block, aside=None), summary, cited) for block in written]
+    asides = {id(block) for block, own in zip(blocks, written, strict=True) if own.aside}
+    runs = together(outline([block for block in blocks if block.content], None, 0))
+    claims = [Claimed(_as_one(run), is_aside=id(run[0].block) in asides) for run in runs]
     _mark_headers(claims)
     in_order = sorted(claims, key=lambda claim: claim.statement.span)
     starts = [claim.statement.span[0] for claim in in_order]
