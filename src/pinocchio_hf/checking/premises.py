@@ -20,7 +20,7 @@ from .verbatim import second_thoughts
 _MOST_EVIDENCE = 3
 # Of a longer document, only the sentences that share most words are also compared by meaning.
 _MOST_EMBEDDED, _EMBEDDED_OF_LONG = 2_000, 300
-_MOST_TRIED = 60
+_SENTENCES_PER_NEW_WORD, _MOST_TRIED = 4, 60
 # No tokenizer has longer tokens on average, so a longer text need not be counted.
 _CHARACTERS_PER_TOKEN = 12
 _TOKENS_FOR_MARKS = 2
@@ -58,9 +58,11 @@ class Premises:
     def choose(self, claim: Claim) -> Premise:
         words = content_lemmas(claim.text)
         evidence = self._index.worded_as(claim.text)[:1] or self._index.cover(words, _MOST_EVIDENCE)
-        # A claim that only rearranges a sentence or two is settled by those and their neighbours.
-        is_local = 0 < len(evidence) < _MOST_EVIDENCE and not missing(words, evidence)
-        ranked = [] if is_local else self._ranked(claim, words)
+        # The further a claim is from the source's own words, the more of the source it needs.
+        wanted = (
+            _SENTENCES_PER_NEW_WORD * len(missing(words, evidence)) if evidence else _MOST_TRIED
+        )
+        ranked = self._ranked(claim, words)[:wanted] if wanted else []
         if ranked:
             rest = self._index.cover(missing(words, ranked[:1]), _MOST_EVIDENCE - 1)
             evidence = [ranked[0], *rest]
