@@ -17,7 +17,7 @@ Aside = Literal["struck", "hidden", "furniture"]
 LONGEST_NAME = 200
 #: The level of a heading that has no marks, which is under every marked one.
 LOWEST_LEVEL = 7
-ENDS_SENTENCE = re.compile(r"""[.!?…。！？؟।]["'”’»)\]*_]{0,4}$""")
+_ENDS_SENTENCE = re.compile(r"""[.!?…。！？؟।]["'”’»)\]*_]{0,4}$""")
 _SPACING = re.compile(r"\s{2,}|[^\S ]")
 
 
@@ -55,7 +55,7 @@ def tidy(content: Mapped) -> Mapped:
 
 
 def ends_sentence(text: str) -> bool:
-    return bool(ENDS_SENTENCE.search(text[-6:]))
+    return bool(_ENDS_SENTENCE.search(text[-6:]))
 
 
 def row(names: Sequence[str], cells: Sequence[Mapped], kind: Kind = "row") -> Block:

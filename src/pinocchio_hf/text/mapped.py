@@ -55,9 +55,6 @@ class Mapped:
         """The range in the user's text of a range of this one, which must not be empty."""
         return self.starts[start], self.ends[-1 if end is None else end - 1]
 
-    def becomes(self, text: str) -> "Mapped":
-        return Mapped.standing_for(text, *self.span())
-
     def sub(self, pattern: re.Pattern[str], new: str | Callable[[re.Match[str]], str]) -> "Mapped":
         pieces: list[Mapped | str] = []
         position = 0
@@ -65,7 +62,8 @@ class Mapped:
             text = new if isinstance(new, str) else new(match)
             if text != match[0]:
                 old = self[match.start() : match.end()]
-                pieces += [self[position : match.start()], old.becomes(text) if old else text]
+                placed = Mapped.standing_for(text, *old.span()) if old else text
+                pieces += [self[position : match.start()], placed]
                 position = match.end()
         return Mapped.join([*pieces, self[position:]]) if pieces else self
 
@@ -79,5 +77,8 @@ class Mapped:
         edges = [0, *chain.from_iterable(gaps), len(self)]
         return [self[start:end] for start, end in zip(edges[::2], edges[1::2], strict=True)]
 
+    def split(self, pattern: str | re.Pattern[str]) -> list["Mapped"]:
+        return self.between(gap.span() for gap in re.finditer(pattern, self.text))
+
     def lines(self) -> list["Mapped"]:
-        return self.between(end.span() for end in re.finditer("\n", self.text))
+        return self.split("\n")

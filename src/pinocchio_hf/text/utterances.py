@@ -6,7 +6,6 @@ from itertools import pairwise
 
 from ..aliases import Span
 from .lexicon import word_set
-from .sentences import trim
 
 # Speech with no punctuation is cut before words that tend to open a sentence.
 _OPENERS = word_set("okay ok so um uh but now anyway well also then and we i they he she it the")
@@ -27,7 +26,7 @@ def utterances(text: str, start: int, end: int) -> Iterator[Span]:
         last = max(cuts, key=lambda n: (ease[n], -n if ease[n] else n), default=len(words))
         if len(words) - first <= _MOST_WORDS and (last == len(words) or ease[last] < 1):
             last = len(words)
-        yield trim(text, words[first].start(), words[last - 1].end())
+        yield words[first].start(), words[last - 1].end()
         first = last
 
 

@@ -37,7 +37,7 @@ def blocks_of_lines(text: Mapped) -> list[Block]:
     """Wrapped lines are joined."""
     if "\n" not in text.text:
         return [_block([text])] if text.text.strip() else []
-    paragraphs = text.between(gap.span() for gap in _EMPTY_LINES.finditer(text.text))
+    paragraphs = text.split(_EMPTY_LINES)
     return [block for paragraph in paragraphs for block in _blocks_of_paragraph(paragraph)]
 
 

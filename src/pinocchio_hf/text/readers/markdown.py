@@ -40,7 +40,7 @@ def read_markdown(text: Mapped) -> list[Block]:
         flow.add([Block("field", line.strip()) for line in text[slice(*front.span(1))].lines()])
         text = text[front.end() :]
     text = without_false_marks(text)
-    lines = list(text.lines())
+    lines = text.lines()
     tokens = iter(_parser().parse(text.text))
     for token in tokens:
         own = lines[slice(*token.map)] if token.map and _holds_text(token) else []
@@ -84,9 +84,8 @@ def _found(content: str, lines: list[Mapped]) -> Mapped:
 def _add_row(flow: Flow, line: Mapped, tag: str) -> None:
     """The parser drops the cells that outnumber the header's, so the line is parted here."""
     line = line[len(line) - len(line.text.lstrip("> \t")) :]
-    cells = line.between(pipe.span() for pipe in _PIPE.finditer(line.text))
     flow.open("tr")
-    for cell in cells[line.text.startswith("|") :]:
+    for cell in line.split(_PIPE)[line.text.startswith("|") :]:
         flow.open(tag)
         flow.begin(Block("paragraph", cell))
         add_inline(flow, cell.sub(_ESCAPED_PIPE, "|"))

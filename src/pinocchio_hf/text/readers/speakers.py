@@ -16,11 +16,11 @@ NAME = (
     rf"{_CAPITALISED}(?:[ ](?:(?:van|von|de|der|den|da|di|la|le|al|bin)[ ]){{0,2}}"
     rf"(?:{_CAPITALISED}|\d\w{{0,20}})){{0,2}}"
 )
-_ROLE = r"(?:[ ]\([^()\n]{1,30}\))?"
+ROLE = r"(?:[ ]\([^()\n]{1,30}\))?"
 # A tokenizer may have turned line breaks into spaces, so a turn can also begin after a sentence.
 _TURN = re.compile(
     rf"(?:^|(?<=[.!?…\"”)])[ ]?)(?P<time>\[?\d+(?::\d\d){{1,2}}\]? ?)?"
-    rf"(?P<name>{NAME}{_ROLE}):(?!\d|//)"
+    rf"(?P<name>{NAME}{ROLE}):(?!\d|//)"
     r"|(?P<tag>#\w{1,20}#):"
     r"|^\[?\d+(?::\d\d){1,2}\]? (?!error|warn|info|debug)(?P<nick>[a-z][\w.-]{1,30}):"
 )

@@ -11,10 +11,10 @@ from ..blocks import Block, tidy
 from ..mapped import Mapped
 from .characters import unescaped
 from .lines import blocks_of_lines
-from .speakers import NAME
+from .speakers import NAME, ROLE
 
 # After a timestamp there is less doubt: "Smith, John (Guest)", "ann_99".
-_SPEAKER = rf"(?P<name>{NAME}(?:,[ ]{NAME})?(?:[ ]\([^()\n]{{1,30}}\))?|[^\W\d][\w.-]{{1,30}})"
+_SPEAKER = rf"(?P<name>{NAME}(?:,[ ]{NAME})?{ROLE}|[^\W\d][\w.-]{{1,30}})"
 _TIME = r"\d{1,2}(?::\d\d){1,2}(?:[.,]\d{1,3})?"
 _STAMP = rf"[\[(]?(?P<time>{_TIME})[\])]?"
 _RANGE = rf"\[?(?P<time>{_TIME})[ ]*-->[ ]*{_TIME}(?:[ ]\w+:\S+)*\]?"
