@@ -15,7 +15,7 @@ import transformers as hf
 from samples import ARTICLES
 from tiny import encode, tiny_model, tiny_policy, tiny_tokenizer
 
-from pinocchio_hf import SupportedLogitsProcessor, constrain, pipeline
+from pinocchio_hf import SupportedLogitsProcessor, check, constrain, pipeline
 from pinocchio_hf.cli.main import main
 
 EXAMPLES = Path(__file__).parent.parent / "examples"
@@ -115,21 +115,18 @@ def test_a_pipeline_maps_over_a_dataset():
 
 
 def test_every_interface_runs_offline_once_its_models_are_cached(real, tmp_path):
-    model, tokenizer = real("google-t5/t5-small")
-    checker = pipeline(model=model).model.processor.policy.checker
+    real("google-t5/t5-small")
+    check(ARTICLES[2], "Bad weather shut the road.")  # Fetches the checker's models.
     (tmp_path / "a.txt").write_text(ARTICLES[2])
-    program = f"""
+    program = """
 import sys
 def refuse(event, arguments):
     assert event not in ("socket.connect", "socket.getaddrinfo"), arguments
 sys.addaudithook(refuse)
-from huggingface_hub import try_to_load_from_cache
-from pathlib import Path
 from pinocchio_hf.cli.main import main
-folder = str(Path(try_to_load_from_cache({checker!r}, "config.json")).parent)
 model = ["--model", "google-t5/t5-small", "--num-beams=1", "--max-new-tokens=20"]
 assert main(["summarize", "a.txt", *model]) == 0
-assert main(["check", "a.txt", "--summary", "A storm shut the road.", "--checker", folder]) == 0
+assert main(["check", "a.txt", "--summary", "A storm shut the road."]) == 0
 """
     offline = os.environ | {"HF_HUB_OFFLINE": "1"}
     subprocess.run([sys.executable, "-c", program], cwd=tmp_path, env=offline, check=True)

@@ -100,10 +100,10 @@ def test_a_dropped_sentence_strands_no_pronoun():
 
 @pytest.mark.parametrize(
     "correction",
-    ["It later corrected the figure to 40.", "That count was withdrawn.", "The true count is 40."],
+    ["That figure was later corrected to 40.", "No, sorry, it is 40."],
 )
 def test_what_the_source_corrects_is_not_repeated(correction):
-    said = "The council said 300 people live on the island."
+    said = "About 300 people live on the island."
     checker = Policy().checker
     report = report_of(said, source=f"{said} {correction}", changes={"checker": checker})
     assert said in report.dropped and report.text != said

@@ -58,9 +58,8 @@ def test_every_way_to_generate_takes_passages():
     alone = SupportedLogitsProcessor(model, tokenizer, policy, source=[PASSAGES])
     model.generate(**encode([STORM]), logits_processor=[alone])
     reports = list(alone.reports)
-    for source in (PASSAGES, [PASSAGES]):
-        careful.generate(**encode([STORM]), source=source)
-        reports += careful.processor.reports
+    careful.generate(**encode([STORM]), source=[PASSAGES])
+    reports += careful.processor.reports
     summarize = pipeline(model=model, tokenizer=tokenizer, policy=policy)
     reports.append(summarize([[LIBRARY, "It rained.", STORM]], return_report=True)[0]["report"])
-    assert [(r.text, r.sentences[0].passages) for r in reports] == [(STORM, [3])] * 4
+    assert [(r.text, r.sentences[0].passages) for r in reports] == [(STORM, [3])] * 3

@@ -49,12 +49,15 @@ def read_inputs(
 
 
 def _texts(given: Any, count: int) -> list[str | None]:
-    """A flat list has one source for each input, or the passages of the only input."""
+    """A flat list has one source for each input. Passages are a list inside it."""
     if isinstance(given, str | None):
         return [given] * count
-    sources = [given] if count == 1 and len(given) > 1 else list(given)
+    sources = list(given)
     if len(sources) != count or not all(isinstance(each, str | list | tuple) for each in sources):
-        raise ValueError(f"source must be one string, or one for each of the {count} inputs")
+        raise ValueError(
+            f"source must be one string, or one for each of the {count} inputs: "
+            "for several passages, pass source=[[first, second]]"
+        )
     return [as_source(each) for each in sources]
 
 

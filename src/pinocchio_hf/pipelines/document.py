@@ -10,6 +10,7 @@ from ..text.blocks import tidy
 from ..text.document import MAX_CHARACTERS, read
 from ..text.mapped import Mapped
 from ..text.passages import as_source
+from ..text.readers import visible
 from ..text.rendering import render
 from ..text.sentences import split_sentences
 from .window import Inputs, Window
@@ -56,12 +57,10 @@ def prepare(source: object, window: Window, truncation: bool = False) -> Documen
 
 def _as_shown(text: str) -> Mapped:
     """Without markup. A text that has none is shown as it is."""
-    statements = read(text).statements
-    # An emoji's variation selector is no markup.
-    is_plain = "".join(text.replace("\ufe0f", "").split()) == "".join(
-        "".join(s.text.split()) for s in statements
-    )
-    return Mapped.of(text) if is_plain else render(statements, bullets=False)
+    statements, whole = read(text).statements, Mapped.of(text)
+    words = "".join(statement.text for statement in statements).split()
+    is_plain = "".join(words) == "".join(visible(whole).text.split())
+    return whole if is_plain else render(statements, bullets=False)
 
 
 def prepare_translation(source: object, window: Window, truncation: bool = False) -> Document:

@@ -1,10 +1,12 @@
 """Where a sentence may be cut short, and whether one is whole."""
 
 import re
+from itertools import accumulate, pairwise
 
 from ..aliases import Span
 from ..text.claims import is_unclosed
 from ..text.lexicon import WORD, content_lemmas, word_set
+from ..text.quotations import runs
 from ..text.sentences import split_sentences
 
 _BOUNDARY = re.compile(
@@ -31,16 +33,9 @@ _NEEDS_MORE = word_set(
 
 def claims(summary: str) -> list[Span]:
     """A summary's sentences. Those inside one quotation stay together, to stand or fall as one."""
-    spans: list[Span] = []
-    for start, end in split_sentences(summary):
-        if (
-            spans
-            and is_unclosed(summary[spans[-1][0] : start])
-            and re.search('["”]', summary[start:])
-        ):
-            start = spans.pop()[0]
-        spans.append((start, end))
-    return spans
+    spans = split_sentences(summary)
+    edges = accumulate(runs(summary[start:end] for start, end in spans), initial=0)
+    return [(spans[first][0], spans[last - 1][1]) for first, last in pairwise(edges)]
 
 
 def cuts(sentence: str) -> list[int]:
