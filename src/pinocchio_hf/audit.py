@@ -10,7 +10,7 @@ from .checking.claims import claim_at
 from .checking.interface import DEFAULT_CHECKER, Checker, Verdict
 from .checking.loading import can_read, load_checker
 from .checking.questions import Question, answer
-from .checking.verbatim import proof
+from .checking.verbatim import Setting, proof
 from .report import Report, Sentence
 from .support.source import Source
 from .text.claims import Claimed, read_claims
@@ -23,6 +23,7 @@ from .text.passages import as_source
 DEFAULT_THRESHOLD = 0.5
 _LONGEST_SUMMARY = 20_000
 _WHOLE_WORD = re.compile(r"[£$€¥#@]?\w+(?:[-'’.,:/]\w+)*%?")
+_AMOUNT = re.compile(r"[%£$€¥]|illion")
 #: A text, or a list of passages.
 Text = str | Sequence[str]
 
@@ -98,7 +99,11 @@ def _report(source: Source, summary: str, checker: Checker, threshold: float) ->
     beside = {wording(each.statement.text) for each in read}
     claims = [claim_at(read, number) for number in range(len(read))]
     cited = [source.cited(each.cited) for each in read]
-    settled = [_settled(each, own.document, beside) for each, own in zip(read, cited, strict=True)]
+    settled = []
+    for number, (each, own) in enumerate(zip(read, cited, strict=True)):
+        setting = Setting(each.statement, beside, read[number - 1].statement.text if number else "")
+        is_readable = can_read(checker, each.statement.text, source.document)
+        settled.append(_settled(each, own.document, setting, is_readable))
     if None in settled and not can_read(checker, summary, source.document):
         which = "summary" if source.is_english else "source"
         raise BadPair(f"the {which} is not in English, and this checker reads nothing else")
@@ -128,7 +133,9 @@ def _report(source: Source, summary: str, checker: Checker, threshold: float) ->
     )
 
 
-def _settled(claim: Claimed, document: Document, beside: set[str]) -> Verdict | None:
+def _settled(
+    claim: Claimed, document: Document, setting: Setting, thorough: bool
+) -> Verdict | None:
     """The verdict on a sentence that needs no checker."""
     statement = claim.statement
     if not re.search(r"[^\W_]", statement.text) or claim.names_columns:
@@ -138,10 +145,7 @@ def _settled(claim: Claimed, document: Document, beside: set[str]) -> Verdict | 
         return Verdict(None)  # The source strikes out or hides the same words.
     if not document.statements:  # It cites a passage that is not there.
         return Verdict(0.0)
-    # A heading of the summary's own takes nothing from a sentence that the source asserts.
-    is_framed = statement.speaker or statement.unticked or statement.leads
-    frames = [statement] if is_framed else [statement, None]
-    return next(filter(None, (proof(statement.text, document, f, beside) for f in frames)), None)
+    return proof(statement.text, document, setting, thorough)
 
 
 def _under_word_rules(
@@ -152,7 +156,10 @@ def _under_word_rules(
     `text` starts `shift` characters into the claim that the checker was given.
     """
     if (score := verdict.probability) is None:
-        return verdict
+        # A heading may count its points, but an amount that the source lacks is a claim.
+        amounts = [(v.start, v.end) for v in source.violations(text) if v.kind == "number"]
+        amounts = [span for span in amounts if _AMOUNT.search(text, *span)]
+        return Verdict(0.0, verdict.evidence, amounts) if amounts else verdict
     marked = [(a - shift, b - shift) for a, b in verdict.unsupported if score < threshold]
     if broken := source.violations(text):
         score, marked = score * threshold / 2, [*marked, *((v.start, v.end) for v in broken)]

@@ -15,7 +15,7 @@ from ..text.outline import Statement
 from ..text.rendering import render
 from .interface import Claim
 from .retrieval import Retriever
-from .verbatim import second_thoughts
+from .verbatim import bearing_on
 
 _MOST_EVIDENCE = 3
 # Of a longer document, only the sentences that share most words are also compared by meaning.
@@ -75,7 +75,9 @@ class Premises:
         weights = self._index.weights(words)
         candidates = self._statements
         if len(candidates) > _MOST_EMBEDDED:
-            candidates = sorted(weights, key=lambda s: -weights[s])[:_EMBEDDED_OF_LONG]
+            spread = candidates[:: len(candidates) // _EMBEDDED_OF_LONG]
+            nearest = sorted(weights, key=lambda s: -weights[s])
+            candidates = list(dict.fromkeys([*nearest, *spread]))[:_EMBEDDED_OF_LONG]
         if self._retriever:
             texts = {claim.text, *(statement.text for statement in candidates)}
             self._vectors |= self._retriever.embed(list(texts - self._vectors.keys()))
@@ -91,7 +93,7 @@ class Premises:
         """The most needed first."""
         yield from evidence
         for statement in evidence[:1]:
-            yield from second_thoughts(statement, self._statements, self._places[statement])
+            yield from bearing_on(statement, self._statements, self._places[statement])
         yield from self._index.cover(content_lemmas(claim.context), 1)
         yield from ranked[:_MOST_EVIDENCE]
         # "He resigned" means little without the sentence before, and a question without its answer.

@@ -2,37 +2,61 @@
 
 import re
 from collections.abc import Collection
+from typing import NamedTuple
 
 from ..text.document import Document
 from ..text.index import wording
+from ..text.lexicon import PLAIN_MARKS
 from ..text.outline import Statement
 from ..text.references import is_stranded
 from .interface import Verdict
 
 _LOOK_AHEAD, _MOST_SECOND_THOUGHTS = 30, 2
 _ALL_QUOTED = re.compile(r"""["“'‘«„].*["”'’»“][.!?]?""")
+_CITATION = re.compile(r" ?\[\d{1,3}\]")
+_SPACE_AT_MARK = re.compile(r"(?<=\W)\s+(?!\.?\d)|(?<=\w)\s+(?=[^\w.]|\.(?!\d))")
 _FIGURE = re.compile(r"\d+(?:[.,:]\d+)*")
 # "That report was wrong" speaks of the sentence before it.
 _SPEAKS_OF_LAST = re.compile(r"(?:But |However, )?(?:th(?:is|at|ese|ose)|it)\b", re.IGNORECASE)
 
 
-def proof(
-    text: str, document: Document, own: Statement | None = None, beside: Collection[str] = ()
-) -> Verdict | None:
-    """A sure verdict, if the source has the sentence and the summary has all that governs it.
+class Setting(NamedTuple):
+    """Where a claim stands in its summary."""
 
-    `own` is the claim in its summary's outline, and `beside` has the wording of that summary's
-    sentences.
+    #: The claim in the summary's own outline.
+    own: Statement | None = None
+    #: The `wording` of the summary's sentences, and the text of the one before the claim.
+    beside: Collection[str] = ()
+    before: str = ""
+
+
+def proof(text: str, document: Document, setting: Setting, thorough: bool) -> Verdict | None:
+    """A sure verdict, if the source has the sentence and the summary has all that bears on it.
+
+    If `thorough`, that includes its neighbours in its paragraph.
     """
-    places = document.places
+    statements = document.statements
     for found in document.index.worded_as(text)[:_LOOK_AHEAD]:
-        later = second_thoughts(found, document.statements, places[found])
-        is_apart = len(document.passages) > 1 and is_stranded(text)
-        before = document.statements[max(0, places[found] - 1) : places[found]] if is_apart else []
-        needed = {wording(each.text) for each in (*before, *later)}
-        if _frame(found) == _frame(own) and all(each in beside for each in needed):
+        place = document.places[found]
+        needed = bearing_on(found, statements, place)
+        if thorough:
+            near = statements[max(0, place - 1) : place + 2]
+            needed += [each for each in near if each.block is found.block and each is not found]
+        antecedent = wording(statements[place - 1].text) if place else ""
+        if (
+            _spelling(found.text) == _spelling(text)
+            and _frame(found) == _frame(setting.own)
+            and all(wording(each.text) in setting.beside for each in needed)
+            and not (is_stranded(text) and wording(setting.before) not in ("", antecedent))
+        ):
             return Verdict(1.0, [each.span for each in (found, *found.leads)])
     return None
+
+
+def _spelling(text: str) -> str:
+    """Only the first letter's case, spacing, the style of marks and a closing stop may differ."""
+    text = _SPACE_AT_MARK.sub("", _CITATION.sub("", text).translate(PLAIN_MARKS)).rstrip(".!")
+    return text[:1].lower() + text[1:]
 
 
 def _frame(statement: Statement | None) -> tuple[object, ...]:
@@ -48,10 +72,22 @@ def _frame(statement: Statement | None) -> tuple[object, ...]:
     )
 
 
-def second_thoughts(
+def bearing_on(statement: Statement, statements: list[Statement], place: int) -> list[Statement]:
+    """Sentences that may undo this one. Whether they do is for a model to say."""
+    earlier = statements[max(0, place - _LOOK_AHEAD) : place]
+    # Nothing marks where the paragraphs end that follow "These claims are false:".
+    leads = [
+        each
+        for each in earlier
+        if each.text.endswith(":") and each.headings == statement.headings
+        if each.led and each.led[-1].block.kind == "paragraph" and not each.led[-1].block.quoted
+    ]
+    return [*leads[-1:], *_second_thoughts(statement, statements, place)]
+
+
+def _second_thoughts(
     statement: Statement, statements: list[Statement], place: int
 ) -> list[Statement]:
-    """Later sentences that may take this one back. Whether they do is for a model to say."""
     figures, later = set(_FIGURE.findall(statement.text)), []
     for distance, other in enumerate(statements[place + 1 : place + 1 + _LOOK_AHEAD]):
         shared = len(other.lemmas & statement.lemmas)

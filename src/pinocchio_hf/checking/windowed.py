@@ -49,14 +49,14 @@ class WindowedChecker(ABC):
         with self._lock:
             readable = {claim: fitted for claim in claims if (fitted := self.fitted(claim))}
             premises = Premises.of(document, self.count, self.premise_tokens, self.retriever)
-            chosen = [premises.choose(claim) for claim in readable.values()]
-            pairs = [Pair(p.text, c) for p, c in zip(chosen, readable.values(), strict=True)]
-            verdicts = self.read(pairs) if pairs else []
+            chosen = {claim: premises.choose(fitted) for claim, fitted in readable.items()}
+            pairs = {c: Pair(p.text, readable[c]) for c, p in chosen.items() if p.text}
+            verdicts = self.read(list(pairs.values())) if pairs else []
         found = {
-            claim: replace(verdict, evidence=premise.evidence)
-            for claim, premise, verdict in zip(readable, chosen, verdicts, strict=True)
+            claim: replace(verdict, evidence=chosen[claim].evidence)
+            for claim, verdict in zip(pairs, verdicts, strict=True)
         }
-        # The end of a longer claim would go unread, so it cannot pass.
+        # A claim whose end would go unread cannot pass, nor one for which no premise fits.
         return [found.get(claim, Verdict(0.0)) for claim in claims]
 
     def fitted(self, claim: Claim) -> Claim | None:

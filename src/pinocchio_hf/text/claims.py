@@ -19,7 +19,9 @@ _CITATION = re.compile(
     rf"|\((?:see |from )?(?:{_NAMED}){{1,2}}\[?{_NUMBERS}\]?\))",
     re.IGNORECASE,
 )
-_MAY_BE_LINK = re.compile(r" ?\((?:[Ss]ource: |see )?([^()]{1,60})\)| ?(\d{1,3})")
+_MAY_BE_LINK = re.compile(
+    r" ?\((?:[Ss]ource: |see )?([A-Z][^()]{0,60}|[^()\s]{1,60})\)| ?(\d{1,3})(?! ?[^\W\d])"
+)
 _RANGE = re.compile(r"(\d+)(?:[–-] ?(\d+))?")
 _WIDEST_RANGE = 50
 #: Where a citation stands in the summary, and the passages that it names.
@@ -75,7 +77,7 @@ def _without_citations(block: Block, summary: str, cited: list[_Citation]) -> Bl
         return ""
 
     def take_link(found: re.Match[str]) -> str:
-        """A link is a citation if it is a number, or is all that a bracket holds."""
+        """A link is a citation if it is a number that ends a clause, or a name alone in brackets."""
         start, end = content.span(*found.span(found.lastindex or 0))
         whole = block.markup.get(start)
         if not (whole and whole == block.markup.get(end) and summary[whole[0]] == "["):

@@ -15,7 +15,7 @@ def word_set(words: str) -> frozenset[str]:
 WORD = re.compile(r"[^\W_]+")
 TITLES = word_set("mr mrs ms miss mx dr prof sir dame lord lady rev")
 TITLE_PATTERN = "|".join(map(str.title, sorted(TITLES)))
-_PLAIN_MARKS = str.maketrans("‘’‚′`“”„″‐‑‒–—−", "'''''\"\"\"\"------")
+PLAIN_MARKS = str.maketrans("‘’‚′`“”„″‐‑‒–—−", "'''''\"\"\"\"------")
 
 
 def fold(text: str) -> str:
@@ -28,7 +28,7 @@ def fold(text: str) -> str:
 def plain_letters(text: str) -> str:
     # "Â£" is a pound sign that was decoded twice.
     text = unicodedata.normalize("NFKD", re.sub("Â(?=[\xa0-\xbf])", "", text))
-    return "".join(c for c in text if not unicodedata.combining(c)).translate(_PLAIN_MARKS)
+    return "".join(c for c in text if not unicodedata.combining(c)).translate(PLAIN_MARKS)
 
 
 def plain_words(text: str) -> list[str]:
