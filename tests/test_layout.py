@@ -44,7 +44,7 @@ def test_a_governed_sentence_is_no_proof_and_is_shown_with_its_governor(source, 
 
 @pytest.mark.parametrize(
     "source",
-    [f"Myths:\n- Pay falls.\n\n{CUT}", f"```\n# Rumours\n```\n\n{CUT}", f"It rained. {CUT}"],
+    [f"Myths:\n- Pay falls.\n\n{CUT}", f"```\n# Rumours\n```\n\n{CUT}", f"It rained.\n\n{CUT}"],
 )
 def test_a_sentence_that_nothing_governs_needs_no_checker(source):
     checker = OverlapChecker()
@@ -129,3 +129,39 @@ def test_struck_out_words_of_a_summary_are_checked_unless_the_source_strikes_the
     source = "Tickets cost ~~$40~~ $25."
     assert check(source, source, checker=OverlapChecker()).supported
     assert not check(source, "Tickets cost ~~$90~~ $25.", checker=OverlapChecker()).supported
+
+
+@pytest.mark.parametrize(
+    ("source", "copy"),
+    [
+        ("Take .5 mg a day.", "Take 5 mg a day."),
+        ("The balance is -$500.", "The balance is $500."),
+        ("Take 1-2 tablets.", "Take 1/2 tablets."),
+        ("It draws 5 mW.", "It draws 5 MW."),
+        ("No, refunds are allowed.", "No refunds are allowed."),
+        ("Bob sold.\n\nHe was fired.\n\nCarl wrote.", "Carl wrote. He was fired."),
+        ("It rings if a<b and a door is open and c>d.", "It rings if a<b and it is shut and c>d."),
+        ("These are false:\n\nDogs can fly.\n\nCats can swim.", "Cats can swim."),
+        ("We meet on Monday. Sorry, I meant Tuesday.", "We meet on Monday."),
+        ("Acme makes phones.\n\nSales rose.\n\n# Globex", "# Globex\n\nSales rose."),
+        ("The shop opens daily.", "The shop opens daily ([closed since May](https://a.example))."),
+        ("The shop has staff.", "The shop has [500](https://a.example) staff."),
+    ],
+)
+def test_a_near_copy_is_not_taken_for_proven(source, copy):
+    assert check(source, copy, checker=Credulous()).sentences[-1].score < 1
+
+
+def test_an_amount_that_the_source_lacks_fails_whatever_the_checker_says():
+    class SeesNoClaim(Credulous):
+        def read(self, pairs):
+            return [Verdict(None) for _ in pairs]
+
+    reports = check(CUT, ["## Profit up 900%", "## Top 3 points"], checker=SeesNoClaim())
+    assert [report.supported for report in reports] == [False, None]
+
+
+def test_a_claim_that_shares_no_word_with_a_very_long_source_still_gets_a_premise():
+    checker = OverlapChecker()
+    check(" ".join(f"Stall {n} sold out." for n in range(2100)), "A ship sank.", checker=checker)
+    assert checker.asked[0][0]

@@ -93,7 +93,8 @@ def test_any_speaker_keeps_their_own_words(name, layout):
 
 def test_a_sentence_runs_on_across_cues():
     text = "0:00\nIt is not true that\n0:02\nthe roof is finished.\n0:04\nWork goes on."
-    report = check(text, "It is not true that the roof is finished.", checker=OverlapChecker())
+    said = "It is not true that the roof is finished. Work goes on."
+    report = check(text, said, checker=OverlapChecker())
     assert report.score == 1
 
 

@@ -19,6 +19,7 @@ from .text.index import wording
 from .text.lexicon import content_lemmas
 from .text.outline import Statement
 from .text.passages import as_source
+from .text.sentences import split_sentences
 
 DEFAULT_THRESHOLD = 0.5
 _LONGEST_SUMMARY = 20_000
@@ -96,12 +97,14 @@ def _checked(source: object, summary: object) -> str:
 
 def _report(source: Source, summary: str, checker: Checker, threshold: float) -> Report:
     read = read_claims(summary)
-    beside = {wording(each.statement.text) for each in read}
+    texts = [each.statement.text for each in read]
+    # The sentences of a quotation are one claim here, and several in the source.
+    beside = {wording(t[a:b]) for t in texts for a, b in [(0, len(t)), *split_sentences(t)]}
     claims = [claim_at(read, number) for number in range(len(read))]
     cited = [source.cited(each.cited) for each in read]
     settled = []
     for number, (each, own) in enumerate(zip(read, cited, strict=True)):
-        setting = Setting(each.statement, beside, read[number - 1].statement.text if number else "")
+        setting = Setting(each.statement, beside, texts[number - 1] if number else "")
         is_readable = can_read(checker, each.statement.text, source.document)
         settled.append(_settled(each, own.document, setting, is_readable))
     if None in settled and not can_read(checker, summary, source.document):

@@ -20,7 +20,7 @@ _CITATION = re.compile(
     re.IGNORECASE,
 )
 _MAY_BE_LINK = re.compile(
-    r" ?\((?:[Ss]ource: |see )?([A-Z][^()]{0,60}|[^()\s]{1,60})\)| ?(\d{1,3})(?! ?[^\W\d])"
+    r" ?\((?:[Ss]ource: |see )?([A-Z][^()]{0,60}|[^()\s]{1,60})\)| ?(\d{1,3})(?!\d| ?[a-z])"
 )
 _RANGE = re.compile(r"(\d+)(?:[–-] ?(\d+))?")
 _WIDEST_RANGE = 50
@@ -77,7 +77,7 @@ def _without_citations(block: Block, summary: str, cited: list[_Citation]) -> Bl
         return ""
 
     def take_link(found: re.Match[str]) -> str:
-        """A link is a citation if it is a number that ends a clause, or a name alone in brackets."""
+        """A link is a citation if it is a number between clauses, or a name in brackets."""
         start, end = content.span(*found.span(found.lastindex or 0))
         whole = block.markup.get(start)
         if not (whole and whole == block.markup.get(end) and summary[whole[0]] == "["):

@@ -38,6 +38,9 @@ def feed(flow: Flow, text: Mapped, every_tag: bool = False) -> None:
     _Parser(flow, text, every_tag).run()
 
 
+_BARE_ATTRIBUTES = ("hidden", "checked", "disabled", "open", "controls")
+
+
 class _Parser(HTMLParser):
     def __init__(self, flow: Flow, text: Mapped, every_tag: bool) -> None:
         super().__init__(convert_charrefs=False)
@@ -59,7 +62,9 @@ class _Parser(HTMLParser):
         return self._text[start : start + length]
 
     def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
-        if self._every_tag or tag in TAGS:
+        # "a<b and c>d" has the shape of a tag, but words in place of attributes.
+        is_words = any(value is None and name not in _BARE_ATTRIBUTES for name, value in attrs)
+        if self._every_tag or (tag in TAGS and not is_words):
             self._flow.open(tag, {name: value or "" for name, value in attrs})
         else:
             self.handle_data(self.get_starttag_text() or "")
