@@ -7,7 +7,7 @@ from typing import NamedTuple
 from ..text.document import Document
 from ..text.index import wording
 from ..text.lexicon import PLAIN_MARKS
-from ..text.outline import Statement
+from ..text.outline import Statement, together
 from ..text.references import is_stranded
 from .interface import Verdict
 
@@ -42,9 +42,10 @@ def proof(text: str, document: Document, setting: Setting, thorough: bool) -> Ve
         if thorough:
             near = statements[max(0, place - 1) : place + 2]
             needed += [each for each in near if each.block is found.block and each is not found]
+        quotation = next(together(statements[place : place + _LOOK_AHEAD]))
         antecedent = wording(statements[place - 1].text) if place else ""
         if (
-            _spelling(found.text) == _spelling(text)
+            _spelling(text) in map(_spelling, (found.text, " ".join(s.text for s in quotation)))
             and _frame(found) == _frame(setting.own)
             and all(wording(each.text) in setting.beside for each in needed)
             and not (is_stranded(text) and wording(setting.before) not in ("", antecedent))
