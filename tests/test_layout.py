@@ -165,3 +165,14 @@ def test_a_claim_that_shares_no_word_with_a_very_long_source_still_gets_a_premis
     checker = OverlapChecker()
     check(" ".join(f"Stall {n} sold out." for n in range(2100)), "A ship sank.", checker=checker)
     assert checker.asked[0][0]
+
+
+def test_an_item_is_not_parted_from_the_heading_that_says_what_it_is():
+    notes = "## Added\n- A new road map\n\n## Fixed\n- The map closed on Sundays"
+    report = summary(notes, draft="The map closed on Sundays.")
+    assert report.text == "Fixed: The map closed on Sundays."
+
+
+def test_the_fields_of_a_clinical_note_do_not_speak():
+    note = "Hx: Dry cough at night for weeks.\nPMH: GORD.\nO/E: HS I+II.\nImp: ?asthma.\nPlan: CXR."
+    assert " says" not in summary(note).text

@@ -7,7 +7,7 @@ from ..checking.loading import can_read
 from ..checking.questions import Asking, Question
 from ..checking.verbatim import Setting, proof
 from ..support.clauses import is_malformed, runs_through_markup
-from ..support.copies import cuts_list_short
+from ..support.copies import cuts_list_short, needs_heading
 from ..support.speech import speaks_unattributed
 from ..text.blocks import ends_sentence
 from ..text.language import mixes_in_english
@@ -71,6 +71,9 @@ def _settled(lane: Lane, text: str, before: str) -> Support | None:
     if lane.breaks_word_rules(text) or runs_through_markup(text, source.text):
         return REFUSED
     if any(each.block.kind in ("heading", "header", "field") for each in own):
+        return REFUSED
+    # "Crash on saving" says the opposite without its "Fixed". The copy has the heading.
+    if any(each.block.kind == "item" and needs_heading(each, source) for each in own):
         return REFUSED
     if _is_proven(lane, text, before):
         return Support(1.0, own, verbatim=True)

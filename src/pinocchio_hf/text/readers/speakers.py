@@ -27,7 +27,8 @@ _TURN = re.compile(
 _TIMED = re.compile(r"\[?\d+:\d\d")
 _LONGEST_JOINED = 500
 # People speak to each other, and the fields of a form do not.
-_ADDRESSES = re.compile(r"\b(?:I|[Yy]our?|[Ww]e|[Mm][ey])\b|\?")
+# In a note, "I+II" is a numeral and "?fracture" a doubt.
+_ADDRESSES = re.compile(r"\bI(?=['’]| [a-z])|\b(?:[Yy]our?|[Ww]e|[Mm][ey])\b|\?(?!\w)")
 _SAYS_YOU = re.compile(r"\b[Yy]ou\b")
 
 
