@@ -131,7 +131,7 @@ def test_a_bad_pair_in_a_list_has_its_own_error():
 
 def test_a_claim_longer_than_the_checkers_window_fails_unread():
     checker = OverlapChecker()
-    assert check(FERRY, "The ferry, " * 100 + "the island.", checker=checker).score == 0
+    assert check(FERRY, "A, " * 160 + "the island.", checker=checker).score == 0
     assert checker.asked == []
 
 

@@ -29,7 +29,7 @@ def summary(source, draft="Zorblat won.", checker=None, most=1):
         (f"- Worst case\n  - {CUT}", "Worst case"),
         (f"**Shelved**\n\n- {CUT}", "Shelved"),
         (f"On Monday, Tom wrote:\n> {CUT}", "Tom wrote:"),
-        (f"- [ ] {CUT}", "[ ]"),
+        (f"Ann: {CUT}\nBob: Will you go?\nAnn: I will.", "Ann:"),
         (f"Status\n❌ {CUT}", "❌"),
         (f"{CUT} That plan was dropped.", "That plan was dropped."),
     ],

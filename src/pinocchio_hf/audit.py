@@ -10,7 +10,7 @@ from .checking.claims import claim_at
 from .checking.interface import DEFAULT_CHECKER, Checker, Verdict
 from .checking.loading import can_read, load_checker
 from .checking.questions import Question, answer
-from .checking.verbatim import Setting, proof
+from .checking.verbatim import Setting, drops_box, proof
 from .report import Report, Sentence
 from .support.source import Source
 from .text.claims import Claimed, read_claims
@@ -148,7 +148,8 @@ def _settled(
         return Verdict(None)  # The source strikes out or hides the same words.
     if not document.statements:  # It cites a passage that is not there.
         return Verdict(0.0)
-    return proof(statement.text, document, setting, thorough)
+    failure = drops_box(statement.text, document, statement)
+    return failure or proof(statement.text, document, setting, thorough)
 
 
 def _under_word_rules(

@@ -54,6 +54,15 @@ def proof(text: str, document: Document, setting: Setting, thorough: bool) -> Ve
     return None
 
 
+def drops_box(text: str, document: Document, own: Statement | None = None) -> Verdict | None:
+    """A sure failure, if it gives the words of an item with an empty box and nothing else."""
+    found = document.index.worded_as(text)
+    is_bare = own is None or not (own.unticked or own.governors)
+    if is_bare and found and all(each.block.mark in ("[ ]", "☐") for each in found):
+        return Verdict(0.0, [found[0].span])
+    return None
+
+
 def _spelling(text: str) -> str:
     """Only the first letter's case, spacing, the style of marks and a closing stop may differ."""
     text = _SPACE_AT_MARK.sub("", _CITATION.sub("", text).translate(PLAIN_MARKS)).rstrip(".!")

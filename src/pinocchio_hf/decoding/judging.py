@@ -5,7 +5,7 @@ from typing import NamedTuple
 from ..checking.interface import Claim, Verdict
 from ..checking.loading import can_read
 from ..checking.questions import Asking, Question
-from ..checking.verbatim import Setting, proof
+from ..checking.verbatim import Setting, drops_box, proof
 from ..support.clauses import is_malformed, runs_through_markup
 from ..support.copies import cuts_list_short, needs_heading
 from ..support.speech import speaks_unattributed
@@ -71,6 +71,8 @@ def _settled(lane: Lane, text: str, before: str) -> Support | None:
     if lane.breaks_word_rules(text) or runs_through_markup(text, source.text):
         return REFUSED
     if any(each.block.kind in ("heading", "header", "field") for each in own):
+        return REFUSED
+    if drops_box(text, source.document):
         return REFUSED
     # "Crash on saving" says the opposite without its "Fixed". The copy has the heading.
     if any(each.block.kind == "item" and needs_heading(each, source) for each in own):
