@@ -176,3 +176,10 @@ def test_an_item_is_not_parted_from_the_heading_that_says_what_it_is():
 def test_the_fields_of_a_clinical_note_do_not_speak():
     note = "Hx: Dry cough at night for weeks.\nPMH: GORD.\nO/E: HS I+II.\nImp: ?asthma.\nPlan: CXR."
     assert " says" not in summary(note).text
+
+
+def test_a_whole_paragraph_without_its_heading_is_asked_about_as_one_claim():
+    paragraph, checker = "Fines rise. First: $50. Second: $100.", OverlapChecker()
+    report = check(f"# Pool rules\n\n{paragraph}", paragraph, checker=checker)
+    assert [claim for _, claim in checker.asked] == [paragraph]
+    assert [sentence.supported for sentence in report.sentences] == [True] * 3

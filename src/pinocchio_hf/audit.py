@@ -2,11 +2,12 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import lru_cache
 from typing import Any
 
 from .aliases import Span
-from .checking.claims import claim_at
+from .checking.claims import claim_at, copied_paragraph
 from .checking.interface import DEFAULT_CHECKER, Checker, Verdict
 from .checking.loading import can_read, load_checker
 from .checking.questions import Question, answer
@@ -100,8 +101,9 @@ def _report(source: Source, summary: str, checker: Checker, threshold: float) ->
     texts = [each.statement.text for each in read]
     # The sentences of a quotation are one claim here, and several in the source.
     beside = {wording(t[a:b]) for t in texts for a, b in [(0, len(t)), *split_sentences(t)]}
-    claims = [claim_at(read, number) for number in range(len(read))]
     cited = [source.cited(each.cited) for each in read]
+    wholes = [copied_paragraph(c.statement, s.document) for c, s in zip(read, cited, strict=True)]
+    claims = [whole or claim_at(read, number) for number, whole in enumerate(wholes)]
     settled = []
     for number, (each, own) in enumerate(zip(read, cited, strict=True)):
         setting = Setting(each.statement, beside, texts[number - 1] if number else "")
@@ -120,7 +122,9 @@ def _report(source: Source, summary: str, checker: Checker, threshold: float) ->
     for n in sorted(range(len(read)), key=lambda n: read[n].statement.span):
         statement = read[n].statement
         verdict = settled[n] or answers.get(n, Verdict(0.0))
-        if n in answers:
+        if wholes[n]:
+            verdict = replace(verdict, unsupported=())
+        elif n in answers:
             shift = len(claims[n].text) - len(statement.text)
             verdict = _under_word_rules(verdict, statement.text, shift, cited[n], threshold)
         sentences.append(_sentence(summary, statement, cited[n], verdict, threshold))
